@@ -1,0 +1,42 @@
+"""The form in which a model sees a sentence, and the order in which it sees a set of them."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from hashlib import blake2b
+
+_TYPOGRAPHY = str.maketrans(
+    dict.fromkeys("“”„‟«»", '"')
+    | dict.fromkeys("‘’‚‛", "'")
+    | dict.fromkeys("\ufeff\u200b\u2060\u00ad", "")
+)
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_TREEBANK_QUOTE = re.compile(r"``\s?|\s?''")
+_TOKENISER_SPACE = re.compile(r"(?<=[(\[$]) | (?=[.,;:!?%)\]]|(?:n't|'s|'re|'ve|'ll|'d|'m)\b)")
+
+
+def normalize(sentence: str) -> str:
+    """Remove what tells how a sentence was typed or cut out, as opposed to what it says.
+
+    An unpaired quotation mark or a missing final stop would give away its place in the text.
+    """
+    text = unicodedata.normalize("NFKC", _SURROGATE.sub("\ufffd", sentence)).translate(_TYPOGRAPHY)
+    text = _TREEBANK_QUOTE.sub('"', text)
+    if text.count('"') % 2:
+        text = text.replace('"', "")
+    text = _TOKENISER_SPACE.sub("", " ".join(text.split()))
+    return text + "." if text[-1:].isalnum() or text.endswith("/") else text
+
+
+def canonical_order(sentences: Sequence[str]) -> list[int]:
+    """Indices that arrange the sentences by their text alone.
+
+    Everything that could depend on input order (ties, rounding, search) starts from this order.
+    It sorts by a hash because the alphabet is no coin flip: texts open with "A" more than "We".
+    """
+
+    def key(index: int) -> tuple[bytes, str]:
+        text = sentences[index]
+        return blake2b(normalize(text).encode(), digest_size=8).digest(), text
+
+    return sorted(range(len(sentences)), key=key)
