@@ -1,0 +1,97 @@
+"""The public attributes. The getters are module-level functions so that they can be pickled."""
+
+from itertools import combinations
+
+import numpy as np
+from spacy.tokens import Doc, Span
+
+from ..algorithms import positions
+from ..algorithms.scores import Floats
+from .records import ORDER, POSITION
+from .sentences import rebuild_text, sentence_spans
+
+
+def sent_order(doc: Doc) -> list[int]:
+    _, records = ORDER.of_doc(doc)
+    return np.argsort([record["rank"] for record in records]).tolist()
+
+
+def ordered_sents(doc: Doc) -> list[Span]:
+    order = sent_order(doc)
+    spans = sentence_spans(doc)
+    return [spans[index] for index in order]
+
+
+def ordered_text(doc: Doc) -> str:
+    return rebuild_text(doc, sent_order(doc))
+
+
+def precedence(doc: Doc) -> Floats:
+    _, records = ORDER.of_doc(doc)
+    upper = np.ones((len(records), len(records)))  # sentences of different paragraphs never swap
+    for row, record in zip(upper, records, strict=True):
+        row[record["offset"] : record["offset"] + len(record["precedence"])] = record["precedence"]
+    matrix = np.triu(upper, 1) + np.tril(1 - upper.T, -1)
+    np.fill_diagonal(matrix, 0.5)
+    return matrix
+
+
+def constraints(doc: Doc) -> list[tuple[int, int, float]]:
+    matrix = precedence(doc).tolist()
+    return [
+        (i, j, matrix[i][j]) if matrix[i][j] >= 0.5 else (j, i, matrix[j][i])
+        for i, j in combinations(sent_order(doc), 2)
+    ]
+
+
+def order_rank(sent: Span) -> int:
+    return int(ORDER.of_sentence(sent)["rank"])
+
+
+def doc_ppd(doc: Doc) -> Floats:
+    _, records = POSITION.of_doc(doc)
+    return np.array([record["ppd"] for record in records]) if records else np.zeros((0, 0))
+
+
+def sentence_ppd(sent: Span) -> Floats:
+    return np.array(POSITION.of_sentence(sent)["ppd"])
+
+
+def expected_quantile(sent: Span) -> float:
+    return float(positions.expected_quantiles(sentence_ppd(sent)))
+
+
+def ppd_order(doc: Doc) -> list[int]:
+    _, records = POSITION.of_doc(doc)
+    return positions.ppd_order(doc_ppd(doc), np.array([r["tie_break"] for r in records]))
+
+
+def ppd_coherence(doc: Doc) -> float | None:
+    return positions.ppd_coherence(doc_ppd(doc))
+
+
+def summary_sents(doc: Doc) -> list[Span]:
+    return [span for span, record in zip(*POSITION.of_doc(doc), strict=True) if record["summary"]]
+
+
+def register_extensions() -> None:
+    for records in (ORDER, POSITION):
+        Span.set_extension(records.extension, default=None, force=True)
+    for name, span_getter in {
+        "order_rank": order_rank,
+        "ppd": sentence_ppd,
+        "expected_quantile": expected_quantile,
+    }.items():
+        Span.set_extension(name, getter=span_getter, force=True)
+    for name, doc_getter in {
+        "sent_order": sent_order,
+        "ordered_sents": ordered_sents,
+        "ordered_text": ordered_text,
+        "precedence": precedence,
+        "constraints": constraints,
+        "ppd": doc_ppd,
+        "ppd_order": ppd_order,
+        "ppd_coherence": ppd_coherence,
+        "summary_sents": summary_sents,
+    }.items():
+        Doc.set_extension(name, getter=doc_getter, force=True)

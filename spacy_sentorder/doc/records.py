@@ -1,0 +1,66 @@
+"""How results are kept on a Doc.
+
+Spans in `doc._` break serialisation and arrays break `to_json`, so each component leaves one record
+of plain values on each sentence, and every public attribute is derived from those. A record also
+says where its sentence stood, so that a merged or re-split Doc is noticed.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from spacy.tokens import Doc, Span
+
+from .sentences import sentence_spans
+
+Record = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Records:
+    """The records that one component keeps, under one Span extension."""
+
+    extension: str
+    component: str
+
+    def write(self, spans: Sequence[Span], records: Sequence[Record]) -> None:
+        for index, (span, record) in enumerate(zip(spans, records, strict=True)):
+            place = {"index": index, "count": len(spans), "chars": _length(span.doc)}
+            span._.set(self.extension, record | place)
+
+    def of_sentence(self, span: Span) -> Record:
+        record = span._.get(self.extension)
+        if record is None or record["chars"] != _length(span.doc):
+            raise self._missing(span.doc, "This Span is not a sentence that was processed")
+        return record
+
+    def of_doc(self, doc: Doc) -> tuple[list[Span], list[Record]]:
+        if not doc.has_annotation("SENT_START"):
+            raise self._missing(doc, "This Doc has lost its sentence boundaries")
+        spans = sentence_spans(doc)
+        records = [span._.get(self.extension) for span in spans]
+        for index, record in enumerate(records):
+            if record is None or (record["index"], record["count"]) != (index, len(spans)):
+                raise self._missing(doc, "This Doc was merged, cut or split again")
+        return spans, records
+
+    def _missing(self, doc: Doc, cause: str) -> ValueError:
+        if any(isinstance(key, tuple) and self.extension in key for key in doc.user_data):
+            return ValueError(
+                f"{cause}, so its results are missing or stale. "
+                f"Run '{self.component}' on the Doc again, and read them from `doc.sents`."
+            )
+        return ValueError(
+            f"'{self.component}' has not run on this Doc. "
+            f'Add it with nlp.add_pipe("{self.component}") and process the text.'
+        )
+
+
+def _length(doc: Doc) -> int:
+    return doc[-1].idx + len(doc[-1]) if len(doc) else 0
+
+
+ORDER = Records("sentorder_order", "sentence_orderer")
+"""`rank`; `precedence`, the sentence's row within its set; `offset`, that set's first index."""
+POSITION = Records("sentorder_position", "position_distribution")
+"""`ppd`; `tie_break`, the sentence's place in the canonical order; `summary`, a flag."""

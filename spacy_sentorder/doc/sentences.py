@@ -1,0 +1,147 @@
+"""The sentences and paragraphs of a Doc, and what of them a model may see."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import cast
+
+import numpy as np
+from spacy.language import Language
+from spacy.tokens import Doc, Span
+from spacy.vocab import Vocab
+from thinc.types import Ints2d
+
+from ..algorithms.text import canonical_order
+from .markers import list_markers, markers_at
+from .splitter import sentence_starts
+
+_NEWLINE = re.compile(r"\r\n?|\n")
+_CONTENT = re.compile(r"[^\s\ufeff](?:.*\S)?", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Sentence:
+    span: Span
+    start: int
+    end: int
+    """With `start`, the characters that move: no list marker or white space at either end."""
+    text: str
+    """What a model reads. It is empty where another splitter made a sentence of a bare marker."""
+
+    def moved_to(self, doc: Doc) -> "Sentence":
+        """The same sentence in another Doc of the same text."""
+        span = doc.char_span(self.start, self.end, alignment_mode="expand")
+        return self if span is None else replace(self, span=span)
+
+
+def make_doc(nlp: Language, sentences: Iterable[str]) -> Doc:
+    """Return an unprocessed Doc with exactly these sentences, for `nlp(doc)` or `nlp.pipe`."""
+    checked = check_sentences(sentences)
+    for index, sentence in enumerate(checked):
+        if is_blank(sentence):
+            raise ValueError(f"Sentence {index} is blank. Remove it: a sentence needs some text.")
+    return join_sentences(nlp.vocab, map(nlp.make_doc, checked))
+
+
+def join_sentences(vocab: Vocab, sentences: Iterable[Doc | Span]) -> Doc:
+    words: list[str] = []
+    spaces: list[bool] = []
+    starts: list[bool | int | None] = []
+    for sentence in sentences:
+        if words and not words[-1].isspace():
+            spaces[-1] = True
+        for index, token in enumerate(sentence):
+            words.append(token.text)
+            spaces.append(bool(token.whitespace_))
+            starts.append(index == 0)
+    return Doc(vocab, words=words, spaces=spaces, sent_starts=starts)
+
+
+def is_blank(text: str) -> bool:
+    return not _CONTENT.search(text)
+
+
+def check_sentences(sentences: Iterable[str]) -> list[str]:
+    if isinstance(sentences, str):
+        raise TypeError("Expected a list of sentences, got one string. For raw text use nlp(text).")
+    checked = list(sentences)
+    for index, sentence in enumerate(checked):
+        if not isinstance(sentence, str):
+            raise TypeError(f"Sentence {index} is of type {type(sentence).__name__}, not str.")
+    return checked
+
+
+def ensure_boundaries(doc: Doc) -> None:
+    """Split a Doc into sentences, unless something has done so."""
+    if doc.has_annotation("SENT_START"):
+        return
+    starts = sentence_starts(doc.text, doc.lang_ or "en")[1:]
+    flags = np.where(np.isin(doc.to_array("IDX"), starts), 1, -1)
+    flags[0] = 1
+    doc.from_array(["SENT_START"], cast(Ints2d, flags.astype(np.uint64)[:, None]))
+
+
+def sentence_spans(doc: Doc) -> list[Span]:
+    """The non-blank sentences, which all indices count."""
+    ensure_boundaries(doc)
+    return [span for span in doc.sents if not all(is_blank(token.text) for token in span)]
+
+
+def find_sentences(doc: Doc) -> list[Sentence]:
+    text = doc.text
+    spans = sentence_spans(doc)
+    contents = [_content(text, span.start_char, span.end_char) for span in spans]
+    ranges = sorted({*list_markers(text), *markers_at(text, (start for start, _ in contents))})
+    # Blanking the markers keeps every offset, and catches those that a parser left mid-sentence.
+    chars = list(text)
+    for start, end in ranges:
+        chars[start:end] = " " * (end - start)
+    bare = "".join(chars)
+    bodies = (_content(bare, *content) for content in contents)
+    return [Sentence(s, a, b, bare[a:b]) for s, (a, b) in zip(spans, bodies, strict=True)]
+
+
+def blind_order(sentences: Sequence[Sentence], indices: Iterable[int]) -> list[int]:
+    """Those of these sentences that have text, arranged by that text alone."""
+    readable = [index for index in indices if sentences[index].text]
+    return [readable[i] for i in canonical_order([sentences[index].text for index in readable])]
+
+
+def find_paragraphs(doc: Doc, sentences: Sequence[Sentence]) -> list[range]:
+    """Blank lines end paragraphs. So do single breaks, in text that has one paragraph a line."""
+    text = doc.text
+    gaps = [len(_NEWLINE.findall(text, a.end, b.start)) for a, b in pairwise(sentences)]
+    line_starts = [i for i, gap in enumerate(gaps, 1) if gap]
+    found = []
+    for block in _runs(0, [i for i in line_starts if gaps[i - 1] > 1], len(sentences)):
+        inner = slice(
+            bisect_left(line_starts, block.start + 1), bisect_left(line_starts, block.stop)
+        )
+        lines = _runs(block.start, line_starts[inner], block.stop)
+        wrapped = any(_NEWLINE.search(sentences[i].text) for i in block)
+        mostly_prose = 2 * sum(len(line) > 1 for line in lines) >= len(lines)
+        found += lines if mostly_prose and not wrapped else [block]
+    return found
+
+
+def rebuild_text(doc: Doc, order: Sequence[int]) -> str:
+    """The text with its sentences in this order, and all that lies between them left in place."""
+    text = doc.text
+    sentences = find_sentences(doc)
+    pieces: list[str] = []
+    done = 0
+    for slot, index in zip(sentences, order, strict=True):
+        pieces += text[done : slot.start], text[sentences[index].start : sentences[index].end]
+        done = slot.end
+    return "".join(pieces) + text[done:]
+
+
+def _content(text: str, start: int, end: int) -> tuple[int, int]:
+    match = _CONTENT.search(text, start, end)
+    return match.span() if match else (start, start)
+
+
+def _runs(start: int, cuts: list[int], stop: int) -> list[range]:
+    return [range(a, b) for a, b in pairwise([start, *cuts, stop]) if a < b]

@@ -1,0 +1,115 @@
+"""Find where the sentences of raw text start.
+
+sentencex handles punctuation. This module decides which line breaks end a sentence and which are
+hard wraps, so that sentencex sees only running text.
+"""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+import sentencex
+
+from .markers import Line, blocks, list_markers
+
+_MIN_WRAP_WIDTH = 20
+_MAX_WRAP_WIDTH = 135
+_RAGGED = 0.8
+"""Lines wrapped by hand or in a proportional font reach this share of the longest one."""
+_STOP = re.compile(r"""[.!?…。！？]["'”’»)\]]*$""")
+_TITLE = re.compile(r"\b(?:Mrs?|Ms|Dr|Prof|St|Mt|Gen|Sen|Rev|Capt|Fig|vs|cf|e\.g|i\.e)\.$")
+_DANGLING = re.compile(r"(?:,|\b(?:a|an|the|of|and|or|but|whose|than|its|their))$")
+_CLOSED_ASIDE = re.compile(r"""\([^()]*[.!?]["”’]?\) +(?=["“‘(]?[A-Z])""")
+_OPENERS = "\"'“‘«([¿¡"
+
+
+def sentence_starts(text: str, lang: str) -> list[int]:
+    """Character offsets, in rising order. A list item's sentence starts at its marker."""
+    markers = dict(list_markers(text))
+    breaks = set(markers)
+    for block in blocks(text):
+        breaks.add(block[0].start)
+        breaks.update(_hard_breaks(block, markers))
+    starts = []
+    for start, end in pairwise([*sorted(breaks), len(text)]):
+        body = markers.get(start, start)
+        starts.append(start)
+        starts += [body + offset for offset in _split_running_text(text[body:end], lang)]
+    return starts
+
+
+def _hard_breaks(block: list[Line], markers: dict[int, int]) -> Iterator[int]:
+    """The starts of the lines that don't continue the line before, other than list items."""
+    width = max((line.width for line in block if " " in line.text), default=0)
+    wrapped = _is_wrapped(block, markers, width)
+    opener = block[0]
+    for above, line in pairwise(block):
+        if line.start in markers:
+            opener = line
+            continue
+        tail, stop = above.text[-20:], _has_stop(above)
+        opening = opener.text[markers.get(opener.start, opener.start) - opener.start :]
+        capitalised = opening.lstrip().lstrip(_OPENERS)[:1].isupper()
+        if not (
+            (
+                _is_full(above, line, _RAGGED * width)
+                and (wrapped or (stop and _has_inner_stop(above)))
+            )
+            or (opener.start in markers and line.indent > opener.indent)
+            or (capitalised and not stop and line.text[0].islower())
+            or _TITLE.search(tail)
+            or _DANGLING.search(tail)
+        ):
+            opener = line
+            yield line.start
+
+
+def _is_wrapped(block: list[Line], markers: dict[int, int], width: int) -> bool:
+    """Whether this is punctuated prose whose lines mostly end for lack of room."""
+    breaks = [(above, line) for above, line in pairwise(block) if line.start not in markers]
+    full = [(above, line) for above, line in breaks if _is_full(above, line, _RAGGED * width)]
+    mid_sentence = [line for above, line in full if not _has_stop(above)]
+    return (
+        _MIN_WRAP_WIDTH <= width <= _MAX_WRAP_WIDTH
+        and (_has_stop(block[-1]) or any(map(_has_inner_stop, block)))
+        and len(full) >= 0.7 * len(breaks)
+        and len(mid_sentence) >= 0.4 * len(breaks)
+        and (
+            any(line.text[0].islower() for line in mid_sentence)
+            or all(_is_full(above, line, width) for above, line in breaks)
+        )
+    )
+
+
+def _is_full(above: Line, line: Line, width: float) -> bool:
+    """Whether the line above had no room for this line's first word."""
+    return above.width + 1 + len(line.text.split(None, 1)[0]) > width
+
+
+def _has_stop(line: Line) -> bool:
+    return bool(_STOP.search(line.text[-20:]))
+
+
+def _has_inner_stop(line: Line) -> bool:
+    return ". " in line.text[4:]  # past any list marker
+
+
+def _split_running_text(text: str, lang: str) -> list[int]:
+    """Where the second and later sentences start."""
+    # Every run of white space becomes one space, so that wraps and indents change nothing.
+    words = list(re.finditer(r"\S+", text))
+    flat = " ".join(word[0] for word in words).encode(errors="replace").decode()
+    origin = [place for word in words for place in range(word.start(), word.end() + 1)]
+    cuts = {piece["start_index"] for piece in sentencex.get_sentence_boundaries(lang, flat)}
+    # sentencex lets a parenthesis that is a whole sentence run on into the next one.
+    for cut in sorted(cuts):
+        while aside := _CLOSED_ASIDE.match(flat, cut):
+            cuts.add(cut := aside.end())
+    starts = set()
+    for cut in cuts:
+        if cut >= 2 and flat[cut - 1] in _OPENERS and flat[cut - 2] == " " and flat[cut] != " ":
+            cut -= 1
+        cut += flat[cut : cut + 1] == " "
+        if 0 < cut < len(flat):
+            starts.add(origin[cut])
+    return sorted(starts)

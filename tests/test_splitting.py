@@ -1,0 +1,180 @@
+import textwrap
+
+import pytest
+import spacy
+from hypothesis import given
+from hypothesis import strategies as st
+
+from spacy_sentorder import make_doc
+from spacy_sentorder.algorithms.text import normalize
+from spacy_sentorder.doc.sentences import find_paragraphs, find_sentences, rebuild_text
+
+blank = spacy.blank("en")
+PROSE = [
+    "Dr. Smith flew from New York to Washington on Jan. 5 to see Mr. Jones.",
+    '"Why did you come so far?" asked J. K. Brown, who had waited since May 12.',
+    "The fare was $3.50 - a trifle, e.g. for Anna or for Paul Green.",
+    "(It was late.)",
+    "“Nobody minded,” she said.",
+]
+SHOP = ["It was closed.", "We walked to the shop.", "So we went home."]
+
+
+def split(text):
+    doc = blank(text) if isinstance(text, str) else text
+    return [" ".join(sentence.text.split()) for sentence in find_sentences(doc)]
+
+
+def paragraphs(text):
+    doc = blank(text)
+    return [len(paragraph) for paragraph in find_paragraphs(doc, find_sentences(doc))]
+
+
+@pytest.mark.parametrize("separator", [" ", "  ", "\n", "\r\n", "\r", "\n\n", " \n\t", "\u00a0"])
+def test_abbreviations_and_quotes(separator):
+    assert split(separator.join(PROSE)) == PROSE
+    assert split("\ufeff" + separator.join(PROSE) + separator) == PROSE
+
+
+@pytest.mark.parametrize("width", range(24, 125, 3))
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_hard_wraps(width, newline):
+    text = newline.join(textwrap.wrap(" ".join(PROSE), width))
+    assert split(text) == PROSE
+    assert paragraphs(text) == [len(PROSE)]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["It was closed", "We walked to the shop", "So we went home"],
+        ["it was closed", "we walked to the shop", "so we went home"],
+        ["It was closed.", "We walked all the way to the shop", "So we went home."],
+        ["He lives in the U.S.", "Smith does not.", "She got an A.", "Mum was glad."],
+        ["His wife wanted a shake", "He grabbed his keys and ran out", "He drove home", "Yum!"],
+        ["A Day Out", "We walked all the way to the shop in the rain."],
+    ],
+)
+def test_one_sentence_a_line(lines):
+    assert split("\n".join(lines)) == lines
+
+
+MARKERS = [
+    *([bullet] * 3 for bullet in ["- ", "* ", "+ ", "• ", "•", "– ", "  - ", "- [ ] "]),
+    *([form % label for label in "123"] for form in ["%s. ", "%s) ", "(%s) ", "[%s] ", "%s.\t"]),
+    *([form % label for label in "abc"] for form in ["%s. ", "%s) ", "(%s) "]),
+    ["A. ", "B. ", "C. "],
+    ["i. ", "ii. ", "iii. "],
+    ["I. ", "II. ", "III. "],
+    ["3. ", "1. ", "2. "],
+    ["1.", "2.", "3."],
+]
+
+
+@pytest.mark.parametrize("markers", MARKERS, ids="".join)
+@pytest.mark.parametrize("stop", [".", ""])
+def test_markers_are_hidden_and_stay_in_place(markers, stop):
+    items = [sentence[:-1] + stop for sentence in SHOP]
+
+    def listed(sentences):
+        return [marker + sentence for marker, sentence in zip(markers, sentences, strict=True)]
+
+    for doc in (blank("\n".join(listed(items))), make_doc(blank, listed(items))):
+        assert split(doc) == items
+    rebuilt = rebuild_text(blank("\n".join(listed(items))), [1, 0, 2])
+    assert rebuilt == "\n".join(listed([items[1], items[0], items[2]]))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1. It was closed. 2. We walked to the shop. 3. So we went home.",
+        "(a) It was closed. (b) We walked to the shop. (c) So we went home.",
+        "- It was closed. We walked\n  to the shop.\n- So we went home.",
+        "1. It was closed.\n\n2. We walked to the shop.\n\n3. So we went home.\n",
+    ],
+)
+def test_list_layouts(text):
+    assert split(text) == SHOP
+
+
+@pytest.mark.parametrize("indent", ["", "   "])
+@pytest.mark.parametrize("width", [30, 45, 60])
+def test_wrapped_list_items(indent, width):
+    items = [f"{number}. {sentence}" for number, sentence in enumerate(PROSE, 1)]
+    assert (
+        split("\n".join(textwrap.fill(i, width, subsequent_indent=indent) for i in items)) == PROSE
+    )
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["J. Smith left early.", "A. Lincoln spoke."],
+        ["A. A. Milne wrote it.", "B. B. King sang it."],
+        ["3.5 million came.", "-5 is cold.", "1984 is a novel."],
+    ],
+)
+def test_what_only_looks_like_a_marker_is_kept(lines):
+    assert split("\n".join(lines)) == split(make_doc(blank, lines)) == lines
+
+
+def test_given_boundaries_are_respected():
+    sentences = ["One. Two.", "and then", "Dr."]
+    assert split(make_doc(blank, sentences)) == sentences
+    assert split(make_doc(blank, sentences[:1])) == sentences[:1]
+
+
+def test_markers_are_hidden_after_another_splitter():
+    nlp = spacy.blank("en")
+    nlp.add_pipe("sentencizer")
+    for marker in ("- ", "1. ", "(a) "):
+        doc = nlp("\n".join(marker + sentence for sentence in SHOP))
+        assert [text for text in split(doc) if text] == SHOP
+
+
+@pytest.mark.parametrize(
+    ("text", "sizes"),
+    [
+        ("We left. It rained.\n\nWe ran.\n \nWe hid. We slept.", [2, 1, 2]),
+        ("We left. It rained.\r\nWe ran. We hid. We slept.", [2, 3]),
+        ("We left.\nIt rained.\nWe ran. We hid.", [4]),
+        ("- We left. It rained.\n- We ran. We hid.", [2, 2]),
+        ("", []),
+    ],
+)
+def test_paragraphs(text, sizes):
+    assert paragraphs(text) == sizes
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "He said “it’s (nearly) over”, twice.",
+        "He said `` it 's ( nearly ) over '' , twice .",
+        'He said "it\'s\n  (nearly) over", twice',
+    ],
+)
+def test_typography_is_hidden_from_the_model(typed):
+    assert normalize(typed) == 'He said "it\'s (nearly) over", twice.'
+
+
+def test_a_stray_quote_is_hidden_from_the_model():
+    assert normalize('"We left.') == normalize("We left.”") == "We left."
+
+
+fragments = st.sampled_from(
+    ["We left", "it", "Dr.", ". ", "?", '"', "“", "(", ")", "\n", "\r\n", "\n\n", " ", "\t", "- "]
+    + ["1. ", "2. ", "a.", "b.", "\ufeff", "\x00", "\x0c", "\u2028", "。", "é", "😀"]
+)
+
+
+@given(st.lists(fragments, max_size=40).map("".join) | st.text(), st.randoms())
+def test_no_character_is_lost_or_added(text, rng):
+    doc = blank(text)
+    sentences = find_sentences(doc)
+    order = list(range(len(sentences)))
+    assert rebuild_text(doc, order) == text
+    assert [i for paragraph in find_paragraphs(doc, sentences) for i in paragraph] == order
+    rng.shuffle(order)
+    assert sorted(rebuild_text(doc, order)) == sorted(text)
