@@ -1,0 +1,1 @@
+"""The network, its inputs and its checkpoints: torch, with no spaCy."""

@@ -1,0 +1,78 @@
+"""The checkpoint format: one safetensors file, whose tensor `description` holds JSON.
+
+A light checkpoint holds what was trained and names its encoder. A whole one, as in a saved
+pipeline, holds the encoder and its tokenizer too.
+"""
+
+import json
+from dataclasses import asdict, replace
+from pathlib import Path
+
+import torch
+from safetensors import SafetensorError
+from safetensors.torch import load, save
+
+from .encoder import EncoderShape
+from .hub import fetch, load_pretrained
+from .network import OnePass, Settings
+
+FORMAT = 1
+FILENAME = "checkpoint.safetensors"
+_SHIPPED = Path(__file__).parent.parent / "weights"
+
+
+def locate(name: str) -> Path:
+    """The checkpoint file of a shipped model, a folder or a hub repository, in that order."""
+    shipped = {path.parent.name: path for path in _SHIPPED.glob(f"*/{FILENAME}")}
+    if name in shipped:
+        return shipped[name]
+    is_hub_id = name.count("/") == 1 and name[0].isalnum() and not Path(name).parent.is_dir()
+    if not (is_hub_id or Path(name).is_dir()):
+        raise FileNotFoundError(
+            f"There is no model '{name}'. Set model.name to {', '.join(map(repr, shipped))}, "
+            f"a folder that holds {FILENAME}, or a hub id such as 'owner/model'."
+        )
+    return fetch(name, FILENAME)
+
+
+def new_network(settings: Settings) -> OnePass:
+    """A pretrained encoder under untrained adapters and heads."""
+    pretrained = load_pretrained(settings.encoder, settings.revision)
+    network = OnePass(settings, pretrained.shape, pretrained.tokenizer)
+    network.encoder.load_state_dict(network.encoder.state_dict() | pretrained.tensors)
+    return network.eval()
+
+
+def dumps(network: OnePass, *, whole: bool, language: str | None = None) -> bytes:
+    settings = replace(network.settings, language=language or network.settings.language)
+    description = {"format": FORMAT, "settings": asdict(settings)}
+    if whole:
+        description |= {"shape": asdict(network.encoder.shape), "tokenizer": network.reader.json}
+        tensors = dict(network.state_dict())
+    else:
+        tensors = {name: tensor.half() for name, tensor in network.trained_parameters().items()}
+    encoded = bytearray(json.dumps(description).encode())
+    return save(tensors | {"description": torch.frombuffer(encoded, dtype=torch.uint8)})
+
+
+def loads(data: bytes) -> OnePass:
+    try:
+        tensors = load(data)
+        description = json.loads(tensors.pop("description").numpy().tobytes())
+        version = description["format"]
+    except (SafetensorError, KeyError, ValueError) as error:
+        raise ValueError(
+            f"The model file is cut short, or is not a spacy-sentorder checkpoint ({error})."
+        ) from error
+    if version != FORMAT:
+        raise ValueError(
+            f"The checkpoint has format {version}. Upgrade spacy-sentorder to open it."
+        )
+    settings = Settings(**description["settings"])
+    if "shape" in description:
+        network = OnePass(settings, EncoderShape(**description["shape"]), description["tokenizer"])
+    else:
+        network = new_network(settings)
+        tensors |= {n: p for n, p in network.named_parameters() if not p.requires_grad}
+    network.load_state_dict(tensors)
+    return network.eval()

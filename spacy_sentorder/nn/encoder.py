@@ -1,0 +1,154 @@
+"""A frozen BERT-style encoder with trainable low-rank adapters, run on unpadded word pieces."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+
+@dataclass(frozen=True)
+class EncoderShape:
+    vocabulary: int
+    positions: int
+    segments: int
+    embedding_width: int
+    width: int
+    hidden_width: int
+    heads: int
+    layers: int
+    shared_layers: bool
+    gelu: Literal["none", "tanh"]
+    norm_epsilon: float
+
+
+class Frozen(nn.Module):
+    """A pretrained weight and bias, kept in fp32 with a copy in the precision of the input."""
+
+    def __init__(self, *shape: int) -> None:
+        super().__init__()
+        self.weight = nn.Parameter(torch.empty(shape), requires_grad=False)
+        self.bias = nn.Parameter(torch.empty(shape[0]), requires_grad=False)
+        self._copies: dict[tuple[torch.device, torch.dtype], tuple[Tensor, Tensor]] = {}
+
+    def like(self, x: Tensor) -> tuple[Tensor, Tensor]:
+        key = x.device, x.dtype
+        if key not in self._copies:
+            self._copies[key] = self.weight.to(x), self.bias.to(x)
+        return self._copies[key]
+
+
+class Adapter(nn.Module):
+    """A low-rank change to a frozen projection. Outside training the two are merged, at no cost."""
+
+    def __init__(self, outputs: int, inputs: int, rank: int) -> None:
+        super().__init__()
+        self.down = nn.Parameter(torch.randn(rank, inputs) / inputs**0.5)
+        self.up = nn.Parameter(torch.zeros(outputs, rank))
+        self.merged: dict[tuple[torch.device, torch.dtype], Tensor] = {}
+
+    def forward(self, x: Tensor, frozen: Frozen) -> Tensor:
+        weight, bias = frozen.like(x)
+        if torch.is_grad_enabled():
+            return F.linear(x, weight, bias).addmm_(F.linear(x, self.down.to(x)), self.up.to(x).T)
+        key = x.device, x.dtype
+        if key not in self.merged:
+            self.merged[key] = torch.addmm(frozen.weight, self.up, self.down).to(x)
+        return F.linear(x, self.merged[key], bias)
+
+
+class Windows:
+    """Where each of a batch's packed pieces lies once its windows are padded, for attention."""
+
+    def __init__(self, lengths: Sequence[int], device: torch.device) -> None:
+        self.count, self.longest = len(lengths), max(lengths)
+        real = torch.arange(self.longest) < torch.tensor(lengths)[:, None]
+        self.mask = real[:, None, None].to(device)
+        self.places = real.flatten().nonzero()[:, 0].to(device)
+        self.positions = self.places % self.longest
+
+    def attend(self, qkv: Tensor, heads: int) -> Tensor:
+        padded = qkv.new_zeros(self.count * self.longest, qkv.shape[1])
+        padded = padded.index_copy_(0, self.places, qkv).view(
+            self.count, self.longest, 3, heads, -1
+        )
+        query, key, value = (part.transpose(1, 2) for part in padded.unbind(2))
+        if qkv.requires_grad and qkv.is_cpu:
+            # At these lengths the backward pass of plain products beats the CPU's fused kernel.
+            logits = (query * query.shape[-1] ** -0.5) @ key.transpose(2, 3)
+            mixed = logits.add_(~self.mask * logits.new_tensor(-1e4)).softmax(-1) @ value
+        else:
+            mixed = F.scaled_dot_product_attention(query, key, value, self.mask)
+        return mixed.transpose(1, 2).flatten(2).flatten(0, 1).index_select(0, self.places)
+
+
+class Encoder(nn.Module):
+    def __init__(self, shape: EncoderShape, rank: int, frozen_layers: int) -> None:
+        super().__init__()
+        self.shape = shape
+        width, narrow = shape.width, shape.embedding_width
+        projections = {
+            "qkv": (3 * width, width),
+            "attention": (width, width),
+            "expand": (shape.hidden_width, width),
+            "contract": (width, shape.hidden_width),
+        }
+        layer = {**projections, "attention_norm": (width,), "output_norm": (width,)}
+        self.pieces = _frozen_table(shape.vocabulary, narrow)
+        self.positions = _frozen_table(shape.positions, narrow)
+        self.segments = _frozen_table(shape.segments, narrow)
+        self.input_norm = Frozen(narrow)
+        self.widen = Frozen(width, narrow) if shape.shared_layers else None
+        self.layers = nn.ModuleList(
+            nn.ModuleDict({name: Frozen(*size) for name, size in layer.items()})
+            for _ in range(1 if shape.shared_layers else shape.layers)
+        )
+        # Each depth has adapters of its own, even where all depths share one layer.
+        self.adapters = nn.ModuleDict(
+            {
+                f"{depth}_{name}": Adapter(*size, rank)
+                for depth in range(frozen_layers, shape.layers)
+                for name, size in projections.items()
+            }
+        )
+
+    def forward(
+        self, pieces: Tensor, segments: Tensor, lengths: Sequence[int], dtype: torch.dtype
+    ) -> Tensor:
+        """Encode windows of these lengths, laid end to end. Returns a vector for each piece."""
+        windows = Windows(lengths, pieces.device)
+        x = self.pieces[pieces] + self.positions[windows.positions]
+        x = self._norm(x + self.segments[segments % self.shape.segments], self.input_norm)
+        x = (F.linear(x, *self.widen.like(x)) if self.widen else x).to(dtype)
+        for depth in range(self.shape.layers):
+            mixed = windows.attend(self._project(x, depth, "qkv"), self.shape.heads)
+            x = self._project(mixed, depth, "attention").add_(x)
+            x = self._norm(x, self._part(depth, "attention_norm"))
+            hidden = F.gelu(self._project(x, depth, "expand"), approximate=self.shape.gelu)
+            x = self._project(hidden, depth, "contract").add_(x)
+            x = self._norm(x, self._part(depth, "output_norm"))
+        return x
+
+    def forget_merged_weights(self) -> None:
+        """Call after changing the adapters."""
+        for module in self.modules():
+            if isinstance(module, Adapter):
+                module.merged.clear()
+
+    def _part(self, depth: int, name: str) -> Frozen:
+        return getattr(self.layers[depth % len(self.layers)], name)
+
+    def _project(self, x: Tensor, depth: int, name: str) -> Tensor:
+        frozen = self._part(depth, name)
+        if (key := f"{depth}_{name}") in self.adapters:
+            return self.adapters[key](x, frozen)
+        return F.linear(x, *frozen.like(x))
+
+    def _norm(self, x: Tensor, norm: Frozen) -> Tensor:
+        return F.layer_norm(x, x.shape[-1:], *norm.like(x), self.shape.norm_epsilon)
+
+
+def _frozen_table(rows: int, width: int) -> nn.Parameter:
+    return nn.Parameter(torch.empty(rows, width), requires_grad=False)

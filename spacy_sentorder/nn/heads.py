@@ -1,0 +1,93 @@
+"""From a vector for each sentence to precedence, successor and position logits."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+from torch.nn.utils.rnn import pad_sequence
+
+from ..algorithms.scores import MAX_ORDERED
+
+PAIR_BUDGET = 8192
+_ATTENTION_HEADS = 4
+_REACH = 3
+
+
+class Mixer(nn.Module):
+    """A transformer layer without positions, through which all sentences of a set meet."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.qkv = nn.Sequential(nn.LayerNorm(width), nn.Linear(width, 3 * width))
+        self.attention = nn.Linear(width, width)
+        self.feed_forward = nn.Sequential(
+            nn.LayerNorm(width), nn.Linear(width, 2 * width), nn.GELU(), nn.Linear(2 * width, width)
+        )
+        self.norm = nn.LayerNorm(width)
+
+    def forward(self, x: Tensor, real: Tensor) -> Tensor:
+        query, key, value = (
+            self.qkv(x).unflatten(2, (3, _ATTENTION_HEADS, -1)).permute(2, 0, 3, 1, 4)
+        )
+        mixed = F.scaled_dot_product_attention(query, key, value, real[:, None, None])
+        x = x + self.attention(mixed.transpose(1, 2).flatten(2))
+        return self.norm(x + self.feed_forward(x))
+
+
+class Heads(nn.Module):
+    def __init__(self, inputs: int, width: int, quantiles: int) -> None:
+        super().__init__()
+        self.narrow = nn.Linear(inputs, width)
+        self.edge = nn.Parameter(torch.zeros(1, width))
+        self.mixer = Mixer(width)
+        self.position = nn.Linear(width, quantiles)
+        self.earliness = nn.Linear(width, 1)
+        self.roles = nn.Linear(width, 4 * width)
+        self.pair = nn.Linear(width, 2)
+        # An encoder senses whether two sentences are swapped *as it read them*. To use that, the
+        # pair head must know how they lay in its window.
+        layouts = 2 * _REACH + 1
+        self.layout_input = nn.Parameter(torch.zeros(layouts, width))
+        self.layout_pair = nn.Parameter(torch.zeros(2 * layouts, width))
+
+    def forward(
+        self, sets: Sequence[Tensor], windows: Sequence[Tensor]
+    ) -> list[tuple[Tensor, ...]]:
+        """Score sets of sentence vectors. `windows` numbers the window of each sentence."""
+        # Row 0 of each set stands for the edge of the text.
+        x = pad_sequence([torch.cat([self.edge, self.narrow(s)]) for s in sets], batch_first=True)
+        window = F.pad(pad_sequence(list(windows), True, padding_value=-2), (1, 0), value=-1)
+        x = self.mixer(x, window > -2)
+        position = self.position(x[:, 1:])
+        if x.shape[1] - 1 > MAX_ORDERED:
+            unscored = x.new_zeros(0, 0)
+            return [(unscored, unscored, position[i, : len(s)]) for i, s in enumerate(sets)]
+        before, successor = self._pairs(x, window).unbind(-1)
+        before = (before + self.earliness(x))[:, 1:, 1:]
+        precedence = before - before.transpose(1, 2)
+        return [
+            (
+                precedence[i, :n, :n],
+                successor[i, : n + 1, : n + 1].roll((-1, -1), (0, 1)),
+                position[i, :n],
+            )
+            for i, n in enumerate(map(len, sets))
+        ]
+
+    def _pairs(self, x: Tensor, window: Tensor) -> Tensor:
+        """Two logits for each ordered pair, a few rows at a time so that memory stays small."""
+        first, second, left, right = self.roles(x).chunk(4, -1)
+        index = torch.arange(x.shape[1], device=x.device)
+        logits = []
+        for rows in index.split(max(1, PAIR_BUDGET // window.numel())):
+            offset = index - rows[:, None]
+            # Far offsets keep their sign and parity, which is their segments. 0 is "not together".
+            offset = torch.where(offset.abs() > _REACH, offset.sign() * (2 + offset % 2), offset)
+            layout = offset * (window[:, rows, None] == window[:, None]) + _REACH
+            hidden = torch.addcmul(first[:, rows, None], left[:, rows, None], right[:, None])
+            hidden = F.gelu(hidden + second[:, None] + F.embedding(layout, self.layout_input))
+            by_layout = F.linear(hidden, self.layout_pair).unflatten(-1, (-1, 2))
+            chosen = by_layout.take_along_dim(layout[..., None, None], dim=-2).squeeze(-2)
+            logits.append(self.pair(hidden) + chosen)
+        return torch.cat(logits, dim=1)

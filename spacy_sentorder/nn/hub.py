@@ -1,0 +1,123 @@
+"""Fetch files from the Hugging Face hub or a folder, and convert a pretrained encoder's.
+
+This is the one module that knows transformers' configuration and tensor names.
+"""
+
+import json
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+import torch
+from safetensors.torch import load_file
+from torch import Tensor
+
+from .encoder import EncoderShape
+
+_MODEL_TYPES = ("albert", "bert", "roberta", "xlm-roberta")
+_GELUS = {"gelu": "none", "gelu_new": "tanh"}
+_BERT_LAYER = {
+    "qkv": ("attention.self.query", "attention.self.key", "attention.self.value"),
+    "attention": ("attention.output.dense",),
+    "attention_norm": ("attention.output.LayerNorm",),
+    "expand": ("intermediate.dense",),
+    "contract": ("output.dense",),
+    "output_norm": ("output.LayerNorm",),
+}
+_ALBERT_LAYER = {
+    "qkv": ("attention.query", "attention.key", "attention.value"),
+    "attention": ("attention.dense",),
+    "attention_norm": ("attention.LayerNorm",),
+    "expand": ("ffn",),
+    "contract": ("ffn_output",),
+    "output_norm": ("full_layer_layer_norm",),
+}
+
+
+class Pretrained(NamedTuple):
+    shape: EncoderShape
+    tensors: dict[str, Tensor]
+    """Under the names of `Encoder`."""
+    tokenizer: str
+
+
+def fetch(source: str, filename: str, revision: str | None = None) -> Path:
+    """A file of a folder or hub repository. A download shows a progress bar and is cached."""
+    if Path(source).is_dir():
+        if not (path := Path(source, filename)).is_file():
+            raise FileNotFoundError(f"The folder {source} has no {filename}.")
+        return path
+    from huggingface_hub import hf_hub_download
+
+    try:
+        return Path(hf_hub_download(source, filename, revision=revision))
+    except Exception as error:  # the client raises its own, its HTTP library's and the system's
+        command = f"hf download {source} {filename}" + (
+            f" --revision {revision}" if revision else ""
+        )
+        raise OSError(
+            f"Could not get {filename} of '{source}' from huggingface.co, and no folder has that "
+            f"name ({type(error).__name__}). Check the name, the connection and HF_HUB_OFFLINE; "
+            f"`{command}` tries the download alone. For a machine without a network, save the "
+            "pipeline elsewhere with nlp.to_disk(folder) and open it with spacy.load(folder)."
+        ) from error
+
+
+def load_pretrained(source: str, revision: str | None) -> Pretrained:
+    config = json.loads(fetch(source, "config.json", revision).read_bytes())
+    kind = config.get("model_type")
+    if (
+        kind not in _MODEL_TYPES
+        or config["hidden_act"] not in _GELUS
+        or config.get("position_embedding_type", "absolute") != "absolute"
+        or config.get("num_hidden_groups", 1) * config.get("inner_group_num", 1) != 1
+    ):
+        raise ValueError(
+            f"'{source}' (model type {kind}) is not a supported encoder. "
+            f"Use a standard one of these types: {', '.join(_MODEL_TYPES)}."
+        )
+    first_position = config["pad_token_id"] + 1 if "roberta" in kind else 0
+    shape = EncoderShape(
+        vocabulary=config["vocab_size"],
+        positions=config["max_position_embeddings"] - first_position,
+        segments=config["type_vocab_size"],
+        embedding_width=config.get("embedding_size", config["hidden_size"]),
+        width=config["hidden_size"],
+        hidden_width=config["intermediate_size"],
+        heads=config["num_attention_heads"],
+        layers=config["num_hidden_layers"],
+        shared_layers=kind == "albert",
+        gelu=_GELUS[config["hidden_act"]],  # type: ignore[arg-type]
+        norm_epsilon=config["layer_norm_eps"],
+    )
+    tokenizer = fetch(source, "tokenizer.json", revision).read_text(encoding="utf-8")
+    tensors = _convert(load_file(fetch(source, "model.safetensors", revision)), shape)
+    tensors["positions"] = tensors["positions"][first_position:].clone()
+    return Pretrained(shape, tensors, tokenizer)
+
+
+def _convert(stored: dict[str, Tensor], shape: EncoderShape) -> dict[str, Tensor]:
+    theirs = {
+        re.sub(r"^(albert|bert|roberta)\.", "", name)
+        .replace(".gamma", ".weight")
+        .replace(".beta", ".bias"): tensor.float()
+        for name, tensor in stored.items()
+    }
+    modules = {"input_norm": ["embeddings.LayerNorm"]}
+    if shape.shared_layers:
+        modules["widen"] = ["encoder.embedding_hidden_mapping_in"]
+        prefixes, layer = ["encoder.albert_layer_groups.0.albert_layers.0"], _ALBERT_LAYER
+    else:
+        prefixes, layer = [f"encoder.layer.{depth}" for depth in range(shape.layers)], _BERT_LAYER
+    for depth, prefix in enumerate(prefixes):
+        for name, parts in layer.items():
+            modules[f"layers.{depth}.{name}"] = [f"{prefix}.{part}" for part in parts]
+    return {
+        "pieces": theirs["embeddings.word_embeddings.weight"],
+        "positions": theirs["embeddings.position_embeddings.weight"],
+        "segments": theirs["embeddings.token_type_embeddings.weight"],
+    } | {
+        f"{name}.{kind}": torch.cat([theirs[f"{part}.{kind}"] for part in parts])
+        for name, parts in modules.items()
+        for kind in ("weight", "bias")
+    }

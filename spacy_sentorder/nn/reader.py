@@ -1,0 +1,47 @@
+"""Turn sentences into word pieces, and pack those into windows that the encoder can read."""
+
+from collections.abc import Sequence
+from math import ceil
+
+from tokenizers import Tokenizer
+
+Window = list[list[int]]
+"""The pieces of each sentence that the encoder reads together."""
+
+_CHARS_PER_PIECE = 16
+
+
+class Reader:
+    def __init__(self, json: str, sentence_pieces: int, window_pieces: int) -> None:
+        self.json = json
+        self.sentence_pieces = min(sentence_pieces, window_pieces)
+        self.window_pieces = window_pieces
+        self._tokenizer = Tokenizer.from_str(json)
+        self._tokenizer.no_padding()
+        self._tokenizer.no_truncation()
+        self._tokenizer.encode_special_tokens = True  # "[SEP]" in a user's text is only text
+
+    def pieces(self, sentence: str) -> list[int]:
+        """A long sentence is read as its start and end, where the links to its neighbours are."""
+        limit = self.sentence_pieces
+        chars = limit * _CHARS_PER_PIECE
+        if len(sentence) > 2 * chars:
+            sentence = f"{sentence[:chars]} {sentence[-chars:]}"
+        ids = self._tokenizer.encode(sentence).ids
+        tail = limit // 4
+        return ids if len(ids) <= limit else ids[: limit - tail] + ids[-tail:]
+
+    def windows(self, sentences: Sequence[str]) -> list[Window]:
+        """Windows of about equal length. They keep the sentences' order, which must be blind."""
+        all_pieces = [self.pieces(sentence) for sentence in sentences]
+        total = sum(map(len, all_pieces))
+        windows: list[Window] = []
+        length = 0
+        for pieces in all_pieces:
+            target = total / ceil(total / self.window_pieces)
+            if not windows or length >= target or length + len(pieces) > self.window_pieces:
+                windows.append([])
+                length = 0
+            windows[-1].append(pieces)
+            length += len(pieces)
+        return windows
