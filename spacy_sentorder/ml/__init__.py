@@ -1,0 +1,1 @@
+"""The bridge from torch to Thinc, and the registered architectures."""

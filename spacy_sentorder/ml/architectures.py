@@ -1,0 +1,61 @@
+"""The registered architectures. Each maps sets of sentences to their scores."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from spacy.util import registry
+from thinc.api import Model
+
+from ..algorithms.scores import Scores
+from ..nn import checkpoint
+from ..nn.network import Settings
+from .engine import Sets
+from .shim import OnePassShim
+
+SetModel = Model[Sets, list[Scores]]
+
+
+@registry.architectures("spacy_sentorder.OnePass.v1")
+def build_one_pass(name: str) -> SetModel:
+    """A trained model: a shipped one's name, or a folder or hub id that holds a checkpoint."""
+    return _wrap(OnePassShim(name))
+
+
+@registry.architectures("spacy_sentorder.NewOnePass.v1")
+def build_new_one_pass(
+    encoder: str,
+    revision: str | None = None,
+    frozen_layers: int = 0,
+    rank: int = 32,
+    width: int = 256,
+    quantiles: int = 10,
+    sentence_pieces: int = 64,
+) -> SetModel:
+    """An untrained model on a pretrained encoder from the hub or a folder."""
+    settings = Settings(encoder, revision, frozen_layers, rank, width, quantiles, sentence_pieces)
+    return _wrap(OnePassShim(settings))
+
+
+def export_checkpoint(model: Model | None, folder: Path, language: str | None) -> None:
+    """Write what was trained, without the encoder, as a model for pipelines of this language."""
+    shim = model.shims[0] if model and model.shims else None
+    if not isinstance(shim, OnePassShim):
+        raise ValueError("Only a one-pass model can be exported as a checkpoint.")
+    data = checkpoint.dumps(shim.engine.network, whole=False, language=language)
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / checkpoint.FILENAME).write_bytes(data)
+
+
+def _wrap(shim: OnePassShim) -> SetModel:
+    return Model("one_pass", _forward, init=_init, shims=[shim])
+
+
+def _forward(model: Model, sets: Any, is_train: bool) -> tuple[Any, Callable]:
+    return model.shims[0](sets, is_train)
+
+
+def _init(model: Model, X: Any = None, Y: Any = None) -> None:
+    for shim in model.shims:
+        if isinstance(shim, OnePassShim):
+            shim.load()

@@ -1,0 +1,77 @@
+"""A loaded network, shared by all components that hold the same weights."""
+
+import os
+import threading
+import weakref
+from collections.abc import Callable, Hashable, Sequence
+from functools import cache, partial
+from weakref import WeakKeyDictionary, WeakValueDictionary
+
+import torch
+from spacy.tokens import Doc
+
+from ..algorithms.scores import Scores
+from ..algorithms.text import normalize
+from ..doc.sentences import Sentence
+from ..nn import checkpoint
+from ..nn.network import OnePass
+from ..nn.trainer import Trainer
+
+Sets = Sequence[Sequence[Sentence]]
+
+_loaded: "WeakValueDictionary[Hashable, Engine]" = WeakValueDictionary()
+_loading = threading.Lock()
+
+
+class Engine:
+    """Never changes its weights, unless it was made by `for_training`."""
+
+    def __init__(self, network: OnePass, origin: "Engine | None" = None) -> None:
+        self.network = network
+        self.origin = origin
+        self.trainer = Trainer(network) if origin else None
+        self.results: WeakKeyDictionary[Doc, dict[tuple[str, ...], Scores]] = WeakKeyDictionary()
+        self._copies: WeakKeyDictionary[Doc, weakref.ref[Engine]] = WeakKeyDictionary()
+
+    def predict(self, sets: Sets) -> list[Scores]:
+        """Score each set. A result waits beside its Doc until a second component collects it."""
+        keys = [tuple(sentence.text for sentence in members) for members in sets]
+        waiting = [self.results.setdefault(s[0].span.doc, {}) if s else {} for s in sets]
+        found = [results.pop(key, None) for results, key in zip(waiting, keys, strict=True)]
+        new = [index for index, scores in enumerate(found) if scores is None]
+        for index, scores in zip(
+            new, self.network.predict(texts([sets[i] for i in new])), strict=True
+        ):
+            found[index] = waiting[index][keys[index]] = scores
+        return [scores for scores in found if scores is not None]
+
+    def for_training(self, batch: Doc) -> "Engine":
+        """A private copy. Components that start on the same batch get the same one."""
+        if self.trainer:
+            return self
+        copy = self._copies[batch]() if batch in self._copies else None
+        if copy is None:
+            network = checkpoint.loads(checkpoint.dumps(self.network, whole=True))
+            copy = Engine(network.to(self.network.device), origin=self)
+            self._copies[batch] = weakref.ref(copy)
+        return copy
+
+
+def texts(sets: Sets) -> list[list[str]]:
+    return [[normalize(sentence.text) for sentence in members] for members in sets]
+
+
+def shared_engine(weights: Hashable, load: Callable[[], OnePass], device: torch.device) -> Engine:
+    """The engine for the weights that this key stands for, loaded unless one is in use."""
+    with _loading:
+        if (engine := _loaded.get((weights, device))) is None:
+            engine = _loaded[weights, device] = Engine(load().to(device))
+            _guard_forks()
+        return engine
+
+
+@cache
+def _guard_forks() -> None:
+    """torch's thread pool hangs in a forked child, such as those of `nlp.pipe(n_process=2)`."""
+    if hasattr(os, "register_at_fork"):
+        os.register_at_fork(after_in_child=partial(torch.set_num_threads, 1))

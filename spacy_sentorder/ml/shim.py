@@ -1,0 +1,90 @@
+"""The Thinc shim. It starts empty, because factories also run in `spacy.load`."""
+
+from collections.abc import Callable
+from hashlib import sha256
+from typing import Any, cast
+
+import torch
+from thinc.api import Optimizer, Shim, get_torch_default_device
+
+from ..algorithms.scores import Scores
+from ..nn import checkpoint
+from ..nn.network import Settings
+from .engine import Engine, Sets, shared_engine, texts
+
+
+class OnePassShim(Shim):
+    """Loads its source, a checkpoint's name or the settings of a new network, when first used."""
+
+    def __init__(self, source: str | Settings) -> None:
+        super().__init__(None)
+        self.source = source
+        self.device = get_torch_default_device()
+
+    @property
+    def engine(self) -> Engine:
+        return self.load()
+
+    def load(self) -> Engine:
+        if self._model is None:
+            source = self.source
+            if isinstance(source, str):
+                self.from_bytes(checkpoint.locate(source).read_bytes())
+            else:
+                key = source, torch.initial_seed()
+                self._model = shared_engine(
+                    key, lambda: checkpoint.new_network(source), self.device
+                )
+        return cast(Engine, self._model)
+
+    def __call__(self, inputs: Sets, is_train: bool) -> tuple[list[Scores], Callable[..., Any]]:
+        self._check_language(inputs)
+        if not (is_train and inputs):
+            return self.engine.predict(inputs), lambda gradients: None
+        self._model = self.engine.for_training(inputs[0][0].span.doc)
+        return self._model.trainer.forward(texts(inputs))
+
+    def finish_update(self, optimizer: Optimizer) -> None:
+        """Step torch's fused AdamW with the settings of Thinc's optimiser, which is far slower."""
+        if self._model and self._model.trainer:
+            self._model.trainer.step(
+                rate=optimizer.learn_rate,
+                betas=(optimizer.b1, optimizer.b2),
+                epsilon=optimizer.eps,
+                decay=optimizer.L2,
+                clip=optimizer.grad_clip,
+            )
+            self._model.results.clear()
+
+    def to_device(self, device_type: str, device_id: int) -> None:
+        self.device = (
+            torch.device("cuda", device_id) if device_type == "gpu" else torch.device("cpu")
+        )
+        if self._model:
+            self.from_bytes(self.to_bytes())
+
+    def to_bytes(self) -> bytes:
+        return checkpoint.dumps(self.engine.network, whole=True)
+
+    def from_bytes(self, data: bytes) -> "OnePassShim":
+        key = sha256(data).digest()
+        self._model = shared_engine(key, lambda: checkpoint.loads(data), self.device)
+        return self
+
+    def _check_language(self, sets: Sets) -> None:
+        known = self.engine.network.settings.language
+        given = next((members[0].span.doc.lang_ for members in sets if members), "")
+        if known not in (None, "xx", given) and given not in ("", "xx"):
+            raise ValueError(
+                f"This model was trained on '{known}' text, but the pipeline's language is "
+                f"'{given}'. Train one on a multilingual encoder: see 'Other languages' in "
+                "spacy-sentorder's docs/training.md."
+            )
+
+    def __getstate__(self) -> dict[str, Any]:
+        return self.__dict__ | {"_model": self.to_bytes() if self._model else None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.__dict__.update(state)
+        if self._model:
+            self.from_bytes(self._model)

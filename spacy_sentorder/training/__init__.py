@@ -1,0 +1,1 @@
+"""Readers, batching, scorers, converters and the commands that project.yml runs."""

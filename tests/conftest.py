@@ -1,0 +1,45 @@
+import pytest
+import spacy
+import torch
+from helpers import COMPONENTS, save_encoder
+from hypothesis import settings
+
+from spacy_sentorder.ml.architectures import build_new_one_pass, export_checkpoint
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def encoder(tmp_path_factory):
+    """A folder with a tiny, random ALBERT whose window holds 64 pieces."""
+    folder = tmp_path_factory.mktemp("encoder")
+    save_encoder(folder, "albert")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def tiny(encoder, tmp_path_factory):
+    """The folder of an untrained checkpoint on that encoder."""
+    folder = tmp_path_factory.mktemp("tiny")
+    torch.manual_seed(0)
+    model = build_new_one_pass(str(encoder), rank=4, width=32, sentence_pieces=16)
+    export_checkpoint(model, folder, "en")
+    return str(folder)
+
+
+@pytest.fixture(scope="session")
+def make_nlp(tiny):
+    def make(components=COMPONENTS, lang="en", **orderer):
+        nlp = spacy.blank(lang)
+        for name in components:
+            config = orderer if name == "sentence_orderer" else {}
+            nlp.add_pipe(name, config={"model": {"name": tiny}} | config)
+        return nlp
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def nlp(make_nlp):
+    return make_nlp()

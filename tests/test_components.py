@@ -1,0 +1,207 @@
+import pickle
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+import spacy
+from helpers import COMPONENTS, WORDS, counted_texts, network_of
+from spacy.tokens import Doc, DocBin
+
+from spacy_sentorder import make_doc, order
+from spacy_sentorder.algorithms.scores import MAX_ORDERED
+from spacy_sentorder.nn.encoder import Encoder
+
+TEXT = "Third cats ran. First dogs slept here. Fourth birds sang. Second cats slept well."
+
+
+def results(doc):
+    summary = [sent.text for sent in doc._.summary_sents]
+    return doc._.ordered_text, doc._.constraints, doc._.ppd.tolist(), summary
+
+
+def test_the_orderers_attributes_agree(nlp):
+    doc = nlp(TEXT)
+    sents, sent_order, precedence = list(doc.sents), doc._.sent_order, doc._.precedence
+    assert sorted(sent_order) == [0, 1, 2, 3]
+    assert doc._.ordered_sents == [sents[i] for i in sent_order]
+    assert doc._.ordered_text == " ".join(sents[i].text for i in sent_order)
+    assert [sent._.order_rank for sent in doc._.ordered_sents] == [0, 1, 2, 3]
+    assert precedence + precedence.T == pytest.approx(np.ones((4, 4)))
+    assert len({frozenset(pair) for *pair, _ in doc._.constraints}) == len(doc._.constraints) == 6
+    assert all(0.5 <= p == precedence[before, after] for before, after, p in doc._.constraints)
+
+
+def test_the_position_attributes_agree(nlp):
+    doc = nlp(TEXT)
+    sents, ppd = list(doc.sents), doc._.ppd
+    assert ppd.shape == (4, 10)
+    assert ppd.sum(axis=1) == pytest.approx(1)
+    assert np.array_equal([sent._.ppd for sent in sents], ppd)
+    expected = [sent._.expected_quantile for sent in sents]
+    assert expected == pytest.approx(ppd @ np.arange(1, 11))
+    assert doc._.ppd_order == np.argsort(expected).tolist()
+    assert doc._.summary_sents == [s for i, s in enumerate(sents) if i != ppd[:, 0].argmin()]
+    assert nlp(make_doc(nlp, [sents[i].text for i in doc._.ppd_order]))._.ppd_coherence == 1
+
+
+@pytest.mark.parametrize("scope", ["doc", "paragraph"])
+@pytest.mark.parametrize(
+    ("text", "n"), [("", 0), (" \n\n\t", 0), ("Hi", 1), (" One sentence.\n", 1), ("-", 1)]
+)
+def test_trivial_texts(make_nlp, scope, text, n):
+    doc = make_nlp(scope=scope)(text)
+    assert doc._.sent_order == doc._.ppd_order == list(range(n))
+    assert doc._.ordered_text == text
+    assert doc._.precedence.shape == (n, n)
+    assert len(doc._.ppd) == n
+    assert (doc._.constraints, doc._.ppd_coherence) == ([], None)
+
+
+@pytest.mark.parametrize(
+    "sentences",
+    [
+        ["Cats ran.", "Dogs slept.", "Cats ran.", "Cats ran."],
+        ["Cats ran.", "dogs " * 5000 + "slept.", "x" * 5000],
+        [sentence for text in counted_texts(40) for sentence in text],
+        ["[SEP] [CLS]", "\x00", "\u200b", "1.", "", "  padded \n", "日本語。"],
+        [],
+    ],
+    ids=["duplicates", "long sentence", "long text", "odd", "none"],
+)
+def test_nothing_is_lost(nlp, sentences):
+    assert sorted(order(sentences, nlp=nlp)) == sorted(sentences)
+
+
+def test_paragraph_scope_orders_each_paragraph_alone(make_nlp, nlp):
+    parts = [" ".join(text) for text in counted_texts(4)]
+    doc = make_nlp(scope="paragraph")("\n\n".join(parts))
+    assert doc._.ordered_text == "\n\n".join(nlp(part)._.ordered_text for part in parts)
+    first = len(counted_texts(1)[0])
+    assert (doc._.precedence[:first, first:] == 1).all()
+
+
+def test_a_bare_marker_from_another_splitter_stays_in_place(make_nlp):
+    nlp = make_nlp()
+    nlp.add_pipe("sentencizer", first=True)
+    doc = nlp("1. Third cats ran.\n2. First dogs slept.\n3. Second birds sang.")
+    assert len(doc._.sent_order) == len(list(doc.sents)) > 3
+    lines = doc._.ordered_text.split("\n")
+    assert [line[:3] for line in lines] == ["1. ", "2. ", "3. "]
+    assert [line[3:] for line in lines] == order([line[3:] for line in lines], nlp=make_nlp())
+
+
+def test_the_encoder_is_loaded_once_and_runs_once(make_nlp, monkeypatch):
+    nlp = make_nlp()
+    assert network_of(nlp, COMPONENTS[0]) is network_of(nlp, COMPONENTS[1])
+    windows = []
+    forward = Encoder.forward
+    monkeypatch.setattr(Encoder, "forward", lambda *a: windows.extend(a[3]) or forward(*a))
+    nlp(TEXT)
+    assert len(windows) == 1
+    list(nlp.pipe([" ".join(text) for text in counted_texts(7)], batch_size=3))
+    assert len(windows) == 8
+
+
+def test_a_text_scores_alike_alone_and_in_a_batch(nlp):
+    texts = [" ".join(text) for text in counted_texts(20)] + ["", " ".join([TEXT] * 9)]
+    for text, doc in zip(texts, nlp.pipe(texts), strict=True):
+        assert doc._.precedence == pytest.approx(nlp(text)._.precedence, abs=0.01)
+
+
+def test_each_component_works_alone_and_names_the_other(make_nlp):
+    doc = make_nlp(COMPONENTS[:1])(TEXT)
+    assert len(doc._.sent_order) == 4
+    with pytest.raises(ValueError, match=r'add_pipe\("position_distribution"\)'):
+        _ = doc._.ppd
+    doc = make_nlp(COMPONENTS[1:])(TEXT)
+    assert len(doc._.ppd) == 4
+    with pytest.raises(ValueError, match=r'add_pipe\("sentence_orderer"\)'):
+        _ = doc._.ordered_sents
+
+
+def test_results_survive_serialisation(nlp):
+    doc = nlp(TEXT)
+    stored = DocBin(docs=[doc], store_user_data=True).to_bytes()
+    as_json = doc.to_json(underscore=["sentorder_order", "sentorder_position"])
+    for copy in (
+        next(DocBin().from_bytes(stored).get_docs(spacy.blank("en").vocab)),
+        Doc(nlp.vocab).from_bytes(doc.to_bytes()),
+        Doc(nlp.vocab).from_json(as_json),
+        pickle.loads(pickle.dumps(doc)),
+    ):
+        assert results(copy) == results(doc)
+
+
+def test_merged_and_resplit_docs_say_that_they_are_stale(nlp):
+    merged = Doc.from_docs([nlp(TEXT), nlp(TEXT)])
+    resplit = nlp(TEXT)
+    resplit[1].is_sent_start = True
+    for read in (
+        lambda: merged._.sent_order,
+        lambda: list(merged.sents)[-1]._.order_rank,
+        lambda: resplit._.ppd,
+    ):
+        with pytest.raises(ValueError, match="stale"):
+            read()
+    assert len(nlp(merged)._.sent_order) == 8
+
+
+def test_a_saved_pipeline_needs_neither_checkpoint_nor_encoder(nlp, tmp_path, monkeypatch):
+    nlp.to_disk(tmp_path)
+    monkeypatch.delattr("spacy_sentorder.nn.checkpoint.locate")
+    monkeypatch.delattr("spacy_sentorder.nn.hub.fetch")
+    for loaded in (spacy.load(tmp_path), pickle.loads(pickle.dumps(nlp))):
+        assert results(loaded(TEXT)) == results(nlp(TEXT))
+        assert network_of(loaded, COMPONENTS[0]) is network_of(loaded, COMPONENTS[1])
+
+
+@pytest.mark.parametrize("method", ["fork", "spawn"])
+def test_entry_points_and_two_processes(tiny, tmp_path, method):
+    script = tmp_path / "run.py"
+    script.write_text(f"""
+import multiprocessing, sys, spacy
+if __name__ == "__main__":
+    multiprocessing.set_start_method({method!r})
+    nlp = spacy.blank("en")
+    nlp.add_pipe("sentence_orderer", config={{"model": {{"name": {tiny!r}}}}})
+    texts = [{TEXT!r} * n for n in (1, 2, 30, 4)]
+    alone = [nlp(text)._.sent_order for text in texts]
+    assert [d._.sent_order for d in nlp.pipe(texts, n_process=2, batch_size=1)] == alone
+""")
+    subprocess.run([sys.executable, script], check=True, timeout=120)
+
+
+def test_too_large_a_set_is_refused_but_gets_positions(make_nlp, nlp):
+    text = "\n".join(WORDS[i % 10] for i in range(MAX_ORDERED + 1))
+    with pytest.raises(ValueError, match='scope="paragraph"'):
+        nlp(text)
+    assert len(make_nlp(COMPONENTS[1:])(text)._.ppd) == MAX_ORDERED + 1
+
+
+def test_another_language_is_refused(make_nlp):
+    with pytest.raises(ValueError, match="Other languages"):
+        make_nlp(lang="de")("Es regnete. Wir gingen.")
+
+
+@pytest.mark.parametrize(
+    ("component", "config"),
+    [
+        ("sentence_orderer", {"decoder": "fastest"}),
+        ("sentence_orderer", {"scope": "page"}),
+        ("position_distribution", {"summary_size": 0}),
+        ("position_distribution", {"summary_method": "lead"}),
+    ],
+)
+def test_bad_settings_are_named(component, config):
+    with pytest.raises(ValueError, match=f"{next(iter(config))} must be"):
+        spacy.blank("en").add_pipe(component, config=config)
+
+
+def test_bad_sentence_lists_are_named(nlp):
+    with pytest.raises(TypeError, match="one string"):
+        order(TEXT, nlp=nlp)
+    with pytest.raises(TypeError, match="Sentence 1 is of type NoneType"):
+        order(["Hi.", None], nlp=nlp)
+    with pytest.raises(ValueError, match="Sentence 1 is blank"):
+        make_doc(nlp, ["Hi.", " "])

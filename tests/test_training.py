@@ -1,0 +1,200 @@
+import gzip
+import io
+import json
+
+import pytest
+import spacy
+import srsly
+import torch
+from helpers import COMPONENTS, ROOT, counted_texts, network_of
+from spacy.tokens import DocBin
+from spacy.training import Example
+from spacy.training.initialize import init_nlp
+from spacy.training.loop import train
+
+from spacy_sentorder import load, make_doc, order
+from spacy_sentorder.cli.workflow import export
+from spacy_sentorder.doc.gold import true_ranks
+from spacy_sentorder.nn.encoder import Encoder
+from spacy_sentorder.nn.trainer import Trainer
+from spacy_sentorder.training.corpus import Corpus
+from spacy_sentorder.training.files import read_texts
+
+TEXTS = counted_texts(200)
+
+
+@pytest.fixture
+def corpus(tmp_path):
+    srsly.write_jsonl(tmp_path / "texts.jsonl", [{"sentences": text} for text in TEXTS])
+    return tmp_path / "texts.jsonl"
+
+
+@pytest.fixture
+def run(corpus, encoder, tiny, tmp_path):
+    """Train as `spacy train` does, with one of the project's configs on the tiny encoder."""
+
+    def run_config(name, overrides=None):
+        start = {
+            "finetune": {"model.name": tiny},
+            "pretrain": {
+                "model.encoder": str(encoder),
+                "model.revision": None,
+                "model.frozen_layers": 0,
+            },
+        }
+        settings = {
+            "paths.train": str(corpus),
+            "paths.dev": str(corpus),
+            "corpora.dev.limit": 40,
+            "training.max_steps": 150,
+            "training.eval_frequency": 150,
+            "training.batcher.words": 200,
+            "training.optimizer.learn_rate.rate": 0.002,
+        }
+        config = spacy.util.load_config(
+            ROOT / f"configs/{name}.cfg", overrides=settings | start[name] | (overrides or {})
+        )
+        (tmp_path / "out").mkdir(exist_ok=True)
+        return spacy.load(train(init_nlp(config), tmp_path / "out", stdout=io.StringIO())[1])
+
+    return run_config
+
+
+def weights(nlp, component="sentence_orderer"):
+    return torch.cat(
+        [p.flatten() for p in network_of(nlp, component).trained_parameters().values()]
+    )
+
+
+@pytest.mark.parametrize("config", ["pretrain", "finetune"])
+def test_both_components_learn_on_one_network(run, config, tmp_path):
+    nlp = run(config)
+    assert min(nlp.meta["performance"][score] for score in ("order_tau", "ppd_tau")) > 0.9
+    assert network_of(nlp, COMPONENTS[0]) is network_of(nlp, COMPONENTS[1])
+    assert nlp.resume_training().learn_rate > 0
+    export(tmp_path / "out/model-last", tmp_path / "exported")
+    assert order(TEXTS[0][::-1], nlp=load(tmp_path / "exported")) == TEXTS[0]
+
+
+@pytest.mark.parametrize(
+    ("component", "score"), [(COMPONENTS[0], "order_tau"), (COMPONENTS[1], "ppd_tau")]
+)
+def test_each_component_learns_alone(run, component, score):
+    nlp = run("finetune", {"nlp.pipeline": [component]})
+    assert nlp.pipe_names == [component]
+    assert nlp.meta["performance"][score] > 0.9
+
+
+def test_training_changes_no_frozen_component_and_no_other_pipeline(run, nlp):
+    before = weights(nlp).clone()
+    trained = run(
+        "finetune", {"training.frozen_components": [COMPONENTS[1]], "training.max_steps": 3}
+    )
+    assert not torch.equal(weights(trained), before)
+    assert torch.equal(weights(trained, COMPONENTS[1]), before)
+    assert torch.equal(weights(nlp), before)
+
+
+def test_both_components_train_on_one_pass(make_nlp, corpus, monkeypatch):
+    nlp = make_nlp()
+    calls = []
+    forward = Encoder.forward
+    monkeypatch.setattr(Encoder, "forward", lambda *a: calls.append(a) or forward(*a))
+    losses = nlp.update(list(Corpus(corpus, limit=4)(nlp)), sgd=False)
+    assert len(calls) == 1
+    assert all(losses[name] > 0 for name in COMPONENTS)
+
+
+def test_update_learns_from_unshuffled_examples(make_nlp):
+    nlp = make_nlp()
+    optimizer = nlp.initialize()
+    optimizer.learn_rate = 0.001
+    examples = [Example(nlp.make_doc(" ".join(text)), make_doc(nlp, text)) for text in TEXTS]
+    for batch in spacy.util.minibatch(examples * 5, 8):
+        nlp.update(batch, sgd=optimizer)
+    assert nlp.evaluate(examples[:40])["order_tau"] > 0.9
+
+
+def test_a_resumed_run_takes_the_same_steps_as_a_whole_one(run, tmp_path, monkeypatch):
+    steps, stop_at = [], None
+    step = Trainer.step
+
+    def record(self, rate, **settings):
+        if self._sets:
+            steps.append((rate, self._sets))
+            if len(steps) == stop_at:
+                step(self, rate, **settings)
+                raise KeyboardInterrupt
+        step(self, rate, **settings)
+
+    monkeypatch.setattr(Trainer, "step", record)
+    run("finetune")
+    whole, steps, stop_at = steps, [], 45
+    with pytest.raises(KeyboardInterrupt):
+        run("finetune")
+    last = {"paths.resume": str(tmp_path / "out/model-last")}
+    resumed = run("finetune", last)
+    assert steps == whole
+    assert resumed.meta["performance"]["order_tau"] > 0.9
+    with pytest.raises(ValueError, match="is finished"):
+        run("finetune", last)
+
+
+def test_each_epoch_has_new_shuffles_and_evaluation_has_the_same(corpus, nlp):
+    def epoch(reader):
+        examples = list(reader(nlp))
+        for example in examples:
+            sents = list(example.predicted.sents)
+            assert [sents[i].text for i in true_ranks(example).argsort()] in TEXTS
+            assert not example.predicted.user_data
+        return {example.text for example in examples}
+
+    training, dev = Corpus(corpus, train=True), Corpus(corpus)
+    assert len(epoch(training) & epoch(training)) < 30
+    assert epoch(dev) == epoch(dev)
+
+
+def test_long_training_texts_are_cut_into_runs(tmp_path, nlp):
+    srsly.write_jsonl(tmp_path / "t.jsonl", [{"sentences": [f"S{i}" for i in range(50)]}])
+    sizes = [len(true_ranks(e)) for e in Corpus(tmp_path, train=True, max_sentences=8)(nlp)]
+    assert max(sizes) == 8
+    assert sum(sizes) >= 48
+
+
+def test_every_format_gives_the_same_texts(tmp_path, nlp):
+    texts = TEXTS[:3]
+    prose = [" ".join(text) for text in texts]
+    lists = "\n".join(json.dumps({"sentences": text}) for text in texts)
+    files = {
+        "lists.jsonl": lists.encode(),
+        "lists.jsonl.gz": gzip.compress(lists.encode()),
+        "windows.JSONL": (lists + "\n\n").replace("\n", "\r\n").encode("utf-8-sig"),
+        "text.jsonl": "\n".join(json.dumps({"text": text}) for text in prose).encode(),
+        "paragraphs.txt": "\n\n".join(prose).encode(),
+        "paragraph-a-line.txt": "\r\n".join(prose).encode("utf-8-sig"),
+        "sentence-a-line.txt": "\n\n".join("\n".join(text) for text in texts).encode(),
+        "split.spacy": DocBin(docs=[make_doc(nlp, text) for text in texts]).to_bytes(),
+        "raw.spacy": DocBin(docs=map(nlp.make_doc, prose)).to_bytes(),
+    }
+    for name, content in files.items():
+        (tmp_path / name).write_bytes(content)
+        assert list(read_texts(tmp_path / name, nlp)) == texts, name
+    assert list(read_texts(tmp_path, nlp)) == texts * len(files)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.jsonl", b'{"text": "Hi."}\n{oops', "a.jsonl, line 2: not JSON"),
+        ("a.jsonl", b'\n{"body": "Hi."}', 'line 2: expected "sentences"'),
+        ("a.jsonl", b'{"sentences": ["Hi.", 3]}', "line 1: Sentence 1 is of type int"),
+        ("a.jsonl", b'{"text": "Only one."}', "no text of two or more"),
+        ("a.txt", "Café. Oui.".encode("utf-16"), "a.txt is not UTF-8"),
+        ("a.jsonl.gz", gzip.compress(b'{"text": "Hi."}')[:-9], "not a whole gzip file"),
+        ("a.csv", b"text", "ending in .jsonl"),
+    ],
+)
+def test_bad_corpora_are_named(tmp_path, nlp, name, content, message):
+    (tmp_path / name).write_bytes(content)
+    with pytest.raises(ValueError, match=message):
+        list(Corpus(tmp_path / name)(nlp))
