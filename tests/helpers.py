@@ -1,4 +1,5 @@
 import random
+from itertools import combinations, pairwise
 from pathlib import Path
 
 import numpy as np
@@ -6,6 +7,7 @@ import torch
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, processors
 from transformers import AutoConfig, AutoModel
 
+from spacy_sentorder.algorithms.decoders import objective
 from spacy_sentorder.algorithms.scores import Scores
 
 ROOT = Path(__file__).parent.parent
@@ -52,6 +54,16 @@ def counted_texts(count, seed=0):
 def random_scores(n, rng):
     before = rng.normal(size=(n, n))
     return Scores(before - before.T, rng.normal(size=(n + 1, n + 1)), rng.normal(size=(n, 10)))
+
+
+def earnings(scores):
+    """The function that the `best` decoder maximises, spelt out."""
+    pairs, links = objective(scores)
+    n = len(pairs)
+    return lambda order: (
+        sum(pairs[p] for p in combinations(order, 2))
+        + sum(links[p] for p in pairwise([n, *order, n]))
+    )
 
 
 def network_of(nlp, component="sentence_orderer"):

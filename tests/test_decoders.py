@@ -1,25 +1,15 @@
-from itertools import combinations, pairwise, permutations
+from itertools import permutations
 
 import numpy as np
 import pytest
-from helpers import random_scores
+from helpers import earnings, random_scores
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spacy_sentorder.algorithms import decoders
 from spacy_sentorder.algorithms.decoders import DECODERS, decode_best, decode_topological
 from spacy_sentorder.algorithms.scores import Scores
 
 seeds = st.integers(0, 2**32)
-
-
-def earnings(scores):
-    pairs, links = decoders.objective(scores)
-    n = len(pairs)
-    return lambda order: (
-        sum(pairs[p] for p in combinations(order, 2))
-        + sum(links[p] for p in pairwise([n, *order, n]))
-    )
 
 
 @pytest.mark.parametrize("decoder", DECODERS)

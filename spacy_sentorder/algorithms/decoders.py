@@ -4,9 +4,10 @@ from collections.abc import Callable
 
 import numpy as np
 
+from .rules import Schedule
 from .scores import Floats, Ints, Scores, log_sigmoid, successor_log_probs
 
-Decoder = Callable[[Scores], list[int]]
+Decoder = Callable[[Scores, Schedule | None], list[int]]
 
 EXACT_UP_TO = 10
 BEAM_WIDTH = 64
@@ -20,19 +21,21 @@ def objective(scores: Scores) -> tuple[Floats, Floats]:
     return log_sigmoid(scores.precedence.astype(np.float64)), LINK_WEIGHT * (forward + backward) / 2
 
 
-def decode_best(scores: Scores) -> list[int]:
+def decode_best(scores: Scores, schedule: Schedule | None = None) -> list[int]:
     """The order that earns most: exact for short texts, by beam and local search for long ones."""
     n = len(scores.precedence)
     if n < 2:
         return list(range(n))
     pairs, links = objective(scores)
-    if n <= EXACT_UP_TO:
-        return _beam_search(pairs, links, width=n * 2**n).tolist()
-    return _reinsert(_beam_search(pairs, links, BEAM_WIDTH), pairs, links).tolist()
+    exact = n <= EXACT_UP_TO
+    order = _beam_search(pairs, links, n * 2**n if exact else BEAM_WIDTH, schedule)
+    return (order if exact or schedule else _reinsert(order, pairs, links)).tolist()
 
 
-def decode_topological(scores: Scores) -> list[int]:
+def decode_topological(scores: Scores, schedule: Schedule | None = None) -> list[int]:
     """Depth-first topological sort (Prabhumoye et al. 2020). An edge that closes a cycle is cut."""
+    if schedule:
+        raise ValueError('Pinned sentences, first, last and before need decoder="best".')
     edges = scores.precedence > 0
     unseen = np.ones(len(edges), dtype=bool)
     finished: list[int] = []
@@ -50,7 +53,7 @@ def decode_topological(scores: Scores) -> list[int]:
 DECODERS: dict[str, Decoder] = {"best": decode_best, "topological": decode_topological}
 
 
-def _beam_search(pairs: Floats, links: Floats, width: int) -> Ints:
+def _beam_search(pairs: Floats, links: Floats, width: int, schedule: Schedule | None) -> Ints:
     """Grow orders from the left, keeping the best for each set of placed sentences and last one.
 
     With room for every such state this is the Held-Karp algorithm, and exact.
@@ -63,8 +66,11 @@ def _beam_search(pairs: Floats, links: Floats, width: int) -> Ints:
     totals, codes, last = np.zeros(1), np.zeros(1, dtype=np.int64), np.array([n])
     gains = regret.sum(axis=1)[None]  # of placing each sentence next; -inf once it is placed
     for step in range(n):
-        extended = (totals[:, None] + gains + links[last, :n]).ravel()
-        best = _largest(extended, min(len(totals) * (n - step), 4 * width))
+        extended = totals[:, None] + gains + links[last, :n]
+        if schedule:
+            extended[~schedule.allowed(gains > -np.inf, step)] = -np.inf
+        extended = extended.ravel()
+        best = _largest(extended, min(int((extended > -np.inf).sum()), 4 * width))
         parent, last = np.divmod(best, n)
         _, firsts = np.unique(
             codes[parent] ^ placed_code[last] ^ last_code[last], return_index=True

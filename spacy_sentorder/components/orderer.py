@@ -10,7 +10,9 @@ from thinc.api import Model
 
 from ..algorithms.decoders import DECODERS
 from ..algorithms.losses import order_loss
+from ..algorithms.rules import Rule, Schedule, plan
 from ..algorithms.scores import MAX_ORDERED, Ints, Scores, sigmoid
+from ..doc.known import read_rules
 from ..doc.records import ORDER, Record
 from ..doc.sentences import Sentence, find_paragraphs
 from .base import DEFAULT_MODEL, Prediction, ScoredSet, SentenceSetPipe, check_choice
@@ -80,19 +82,41 @@ class SentenceOrderer(SentenceSetPipe):
         return order_loss(scores, ranks)
 
     def set_annotations(self, docs: Iterable[Doc], scores: list[Prediction]) -> None:
-        for sentences, sets in scores:
-            records = [record for scored in sets for record in self._decode(scored)]
+        for doc, (sentences, sets) in zip(docs, scores, strict=True):
+            rules = read_rules(doc, sentences)
+            records = [record for scored in sets for record in self._decode(scored, rules)]
             ORDER.write([sentence.span for sentence in sentences], records)
 
-    def _decode(self, scored: ScoredSet) -> list[Record]:
+    def _decode(self, scored: ScoredSet, rules: list[Rule]) -> list[Record]:
         """Order the members among their own places. A sentence without text stays where it is."""
         offset = scored.extent.start
         members = np.array(scored.members, dtype=int) - offset
         ranks = np.arange(len(scored.extent))
-        ranks[members[DECODERS[self.decoder](scored.scores)]] = np.sort(members)
+        order = DECODERS[self.decoder](scored.scores, _schedule(scored, rules))
+        ranks[members[order]] = np.sort(members)
         precedence = (ranks[:, None] < ranks[None, :]).astype(float)
         precedence[np.ix_(members, members)] = sigmoid(scored.scores.precedence.astype(float))
         return [
             {"rank": offset + rank, "offset": offset, "precedence": row}
             for rank, row in zip(ranks.tolist(), precedence.tolist(), strict=True)
         ]
+
+
+def _schedule(scored: ScoredSet, rules: list[Rule]) -> Schedule | None:
+    """The rules about this set's sentences, renumbered as the decoder numbers them."""
+    numbers = {index: number for number, index in enumerate(scored.members)}
+    places = {index: place for place, index in enumerate(sorted(scored.members))}
+    renumbered = []
+    for name, sentence, place, before in rules:
+        if sentence not in scored.extent:
+            continue
+        if sentence in numbers and place in places:
+            renumbered.append(Rule(name, numbers[sentence], place=places[place]))
+        elif sentence in numbers and before in numbers:
+            renumbered.append(Rule(name, numbers[sentence], before=numbers[before]))
+        elif sentence != place and (before is None or before <= sentence):
+            raise ValueError(
+                f"No order can satisfy {name}: a sentence can't leave its paragraph under "
+                'scope="paragraph", and a bare list marker never moves.'
+            )
+    return plan(len(numbers), renumbered) if renumbered else None

@@ -75,6 +75,7 @@ def summary_sents(doc: Doc) -> list[Span]:
 
 
 def register_extensions() -> None:
+    Span.set_extension("pinned", default=False, force=True)
     for records in (ORDER, POSITION):
         Span.set_extension(records.extension, default=None, force=True)
     for name, span_getter in {
