@@ -15,7 +15,6 @@ from torch import Tensor
 from .encoder import EncoderShape
 
 _MODEL_TYPES = ("albert", "bert", "roberta", "xlm-roberta")
-_GELUS = {"gelu": "none", "gelu_new": "tanh"}
 _BERT_LAYER = {
     "qkv": ("attention.self.query", "attention.self.key", "attention.self.value"),
     "attention": ("attention.output.dense",),
@@ -68,7 +67,7 @@ def load_pretrained(source: str, revision: str | None) -> Pretrained:
     kind = config.get("model_type")
     if (
         kind not in _MODEL_TYPES
-        or config["hidden_act"] not in _GELUS
+        or config["hidden_act"] not in ("gelu", "gelu_new")
         or config.get("position_embedding_type", "absolute") != "absolute"
         or config.get("num_hidden_groups", 1) * config.get("inner_group_num", 1) != 1
     ):
@@ -87,7 +86,6 @@ def load_pretrained(source: str, revision: str | None) -> Pretrained:
         heads=config["num_attention_heads"],
         layers=config["num_hidden_layers"],
         shared_layers=kind == "albert",
-        gelu=_GELUS[config["hidden_act"]],  # type: ignore[arg-type]
         norm_epsilon=config["layer_norm_eps"],
     )
     tokenizer = fetch(source, "tokenizer.json", revision).read_text(encoding="utf-8")
