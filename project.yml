@@ -10,7 +10,7 @@ vars:
   # The model-last folder of an interrupted run, to go on from there.
   resume: "null"
   nips_steps: 800
-  pretrain_steps: 7600
+  pretrain_steps: 7000
   version: "0.1.0"
   nips_url: "https://raw.githubusercontent.com/DeepLearnXMU/NSEG/5e6d623e333766e88c15dc6fa7236bac81d987ea/nips"
 

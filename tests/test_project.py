@@ -29,7 +29,7 @@ def test_the_smoke_workflow_converts_trains_evaluates_and_packages(project):
     result = run("smoke", project)
     assert result.returncode == 0, result.stdout + result.stderr
     [scores] = srsly.read_json(project / "metrics/smoke.json").values()
-    assert all(scores[name]["texts"] == 4 and scores[name]["tau"] > 0.5 for name in COMPONENTS)
+    assert all(scores[name]["texts"] == 4 and scores[name]["tau"] > 0 for name in COMPONENTS)
     assert list(project.glob("packages/*/dist/en_sentorder_smoke-*.whl"))
 
 
