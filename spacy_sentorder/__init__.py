@@ -12,4 +12,5 @@ from .training import corpus, resume, scorers  # noqa: F401
 
 __all__ = ["PositionDistribution", "SentenceOrderer", "load", "make_doc", "order"]
 
-register_extensions()
+# So that a process which only loads a DocBin can read the results.
+register_extensions(force=False)

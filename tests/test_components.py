@@ -10,6 +10,7 @@ from spacy.tokens import Doc, DocBin
 
 from spacy_sentorder import make_doc, order
 from spacy_sentorder.algorithms.scores import MAX_ORDERED
+from spacy_sentorder.doc.extensions import register_extensions
 from spacy_sentorder.nn.encoder import Encoder
 
 TEXT = "Third cats ran. First dogs slept here. Fourth birds sang. Second cats slept well."
@@ -71,6 +72,18 @@ def test_trivial_texts(make_nlp, scope, text, n):
 )
 def test_nothing_is_lost(nlp, sentences):
     assert sorted(order(sentences, nlp=nlp)) == sorted(sentences)
+
+
+def test_numpy_strings_are_strings(nlp):
+    [text] = counted_texts(1)
+    assert order(np.array(text), nlp=nlp) == order(text, nlp=nlp)
+
+
+def test_a_users_extension_stands_until_a_component_is_added(make_nlp):
+    Doc.set_extension("constraints", default="mine", force=True)
+    register_extensions(force=False)
+    assert spacy.blank("en")("Hi")._.constraints == "mine"
+    assert make_nlp()("Hi")._.constraints == []
 
 
 def test_paragraph_scope_orders_each_paragraph_alone(make_nlp, nlp):

@@ -68,6 +68,9 @@ MARKERS = [
     ["I. ", "II. ", "III. "],
     ["3. ", "1. ", "2. "],
     ["1.", "2.", "3."],
+    *([form % label for label in "123"] for form in ["%s: ", "%s ", "%s.) ", "%s - ", "1.%s "]),
+    *([form % label for label in "123"] for form in ["**%s.** ", "Step %s: ", "%s)"]),
+    ["-"] * 3,
 ]
 
 
@@ -90,6 +93,8 @@ def test_markers_are_hidden_and_stay_in_place(markers, stop):
     [
         "1. It was closed. 2. We walked to the shop. 3. So we went home.",
         "(a) It was closed. (b) We walked to the shop. (c) So we went home.",
+        "3. It was closed. 1. We walked to the shop. 2. So we went home.",
+        "i. It was closed. ii. We walked to the shop. iii. So we went home.",
         "- It was closed. We walked\n  to the shop.\n- So we went home.",
         "1. It was closed.\n\n2. We walked to the shop.\n\n3. So we went home.\n",
     ],
@@ -112,11 +117,47 @@ def test_wrapped_list_items(indent, width):
     [
         ["J. Smith left early.", "A. Lincoln spoke."],
         ["A. A. Milne wrote it.", "B. B. King sang it."],
+        ["D. melanogaster was infected.", "E. coli was grown.", "A. thaliana was not."],
+        ["1 cup is enough.", "2 eggs are too.", "3 People came."],
+        ["12.", "That was not enough."],
         ["3.5 million came.", "-5 is cold.", "1984 is a novel."],
     ],
 )
 def test_what_only_looks_like_a_marker_is_kept(lines):
     assert split("\n".join(lines)) == split(make_doc(blank, lines)) == lines
+
+
+@pytest.mark.parametrize(
+    "sentences",
+    [
+        ["B. Franklin then replied.", "A. Lincoln spoke first."],
+        ['The screen is 13" wide.', "We liked it.", 'The other is 15" wide.'],
+        ['He said "I am 15" twice.', "We laughed.", 'Then he said "no".'],
+        ["Music in the '90s was loud.", "We liked it.", "The students' band played."],
+        ["It broke :( at once.", "We mended it.", "It works :) again."],
+    ],
+)
+def test_lookalikes_in_prose(sentences):
+    assert split(" ".join(sentences)) == sentences
+
+
+def test_a_list_after_a_colon():
+    assert split("Sort these: 1. It was closed. 2. We left.") == [
+        "Sort these:",
+        SHOP[0],
+        "We left.",
+    ]
+
+
+def test_a_divider_is_not_read():
+    assert split("It was closed.\n\n* * *\n\nWe left.") == [SHOP[0], "", "We left."]
+
+
+def test_a_stranded_opening_quote_goes_with_its_sentence():
+    nlp = spacy.blank("en")
+    nlp.add_pipe("sentencizer")
+    doc = nlp('It was closed. "Go home," she said. (We did.)')
+    assert rebuild_text(doc, [2, 1, 0]) == '(We did.) "Go home," she said. It was closed.'
 
 
 def test_given_boundaries_are_respected():

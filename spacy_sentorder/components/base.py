@@ -11,6 +11,7 @@ from spacy.training import Example, validate_examples
 from thinc.api import Model, Optimizer
 
 from ..algorithms.scores import Ints, Scores
+from ..doc.extensions import register_extensions
 from ..doc.gold import is_shuffled, shuffled_example, true_ranks
 from ..doc.sentences import Sentence, blind_order, find_sentences, sentence_spans
 from ..ml.architectures import SetModel
@@ -39,6 +40,7 @@ class SentenceSetPipe(TrainablePipe):
     ) -> None:
         super().__init__(nlp.vocab, model, name)
         self.scorer = scorer
+        register_extensions(force=True)
 
     def find_sets(self, doc: Doc, sentences: list[Sentence]) -> list[range]:
         return [range(len(sentences))] if sentences else []

@@ -1,6 +1,7 @@
 """The public attributes. The getters are module-level functions so that they can be pickled."""
 
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 from spacy.tokens import Doc, Span
@@ -74,25 +75,27 @@ def summary_sents(doc: Doc) -> list[Span]:
     return [span for span, record in zip(*POSITION.of_doc(doc), strict=True) if record["summary"]]
 
 
-def register_extensions() -> None:
-    Span.set_extension("pinned", default=False, force=True)
-    for records in (ORDER, POSITION):
-        Span.set_extension(records.extension, default=None, force=True)
-    for name, span_getter in {
-        "order_rank": order_rank,
-        "ppd": sentence_ppd,
-        "expected_quantile": expected_quantile,
-    }.items():
-        Span.set_extension(name, getter=span_getter, force=True)
-    for name, doc_getter in {
-        "sent_order": sent_order,
-        "ordered_sents": ordered_sents,
-        "ordered_text": ordered_text,
-        "precedence": precedence,
-        "constraints": constraints,
-        "ppd": doc_ppd,
-        "ppd_order": ppd_order,
-        "ppd_coherence": ppd_coherence,
-        "summary_sents": summary_sents,
-    }.items():
-        Doc.set_extension(name, getter=doc_getter, force=True)
+_EXTENSIONS: list[tuple[type[Doc] | type[Span], str, dict[str, Any]]] = [
+    (Span, ORDER.extension, {"default": None}),
+    (Span, POSITION.extension, {"default": None}),
+    (Span, "pinned", {"default": False}),
+    (Span, "order_rank", {"getter": order_rank}),
+    (Span, "ppd", {"getter": sentence_ppd}),
+    (Span, "expected_quantile", {"getter": expected_quantile}),
+    (Doc, "sent_order", {"getter": sent_order}),
+    (Doc, "ordered_sents", {"getter": ordered_sents}),
+    (Doc, "ordered_text", {"getter": ordered_text}),
+    (Doc, "precedence", {"getter": precedence}),
+    (Doc, "constraints", {"getter": constraints}),
+    (Doc, "ppd", {"getter": doc_ppd}),
+    (Doc, "ppd_order", {"getter": ppd_order}),
+    (Doc, "ppd_coherence", {"getter": ppd_coherence}),
+    (Doc, "summary_sents", {"getter": summary_sents}),
+]
+
+
+def register_extensions(*, force: bool) -> None:
+    """Without `force`, leave alone a name that someone else has registered."""
+    for owner, name, definition in _EXTENSIONS:
+        if force or not owner.has_extension(name):
+            owner.set_extension(name, force=True, **definition)

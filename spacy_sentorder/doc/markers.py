@@ -2,109 +2,121 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection
+from itertools import takewhile
 from typing import NamedTuple
+
+from .lines import Line, blocks
 
 Range = tuple[int, int]
 
+_ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x")
 _LABEL = r"(?:\d{1,3}|[A-Za-z]|[ivx]{2,5}|[IVX]{2,5})"
-_MARKER = re.compile(
-    r"(?![A-Za-z]\. [A-Za-z]\.)"  # two initials
-    r"(?:[•‣⁃◦▪▫●○■□►➢\uf0b7]"
-    rf"|(?:[-*+](?: \[[ xX]\])?|[–—·]|\({_LABEL}\)|\[{_LABEL}\]|{_LABEL}[.)]"
-    rf"|\d{{1,2}}(?:\.\d{{1,2}})+[.)])(?=\s|$)"
-    rf"|\d{{1,3}}[.)](?=[A-Z][a-z ]))"
-)
-_INITIAL = re.compile(r"[A-Za-z]\.")
-_LINE = re.compile(r"[^\S\r\n]*\ufeff?([^\r\n]*)(?:\r\n?|\n|$)")
-_ENDS_CLAUSE = re.compile(r"""[.!?:…。！？]["'”’)\]]*\s*$""")
-_AFTER_STOP = re.compile(r"""[.!?]["'”’)]*[^\S\r\n]+""")
+_CAPITAL = r"""(?=["“(]?[A-Z])"""
+_CERTAIN = rf"""
+    [•‣⁃◦▪▫●○■□►➢\uf0b7]
+  | (?: [-*+](?:\ \[[ xX]\])?(?!\ [-*+]\s) | [–—·]
+      | \({_LABEL}\) | \[{_LABEL}\] | {_LABEL}\.?\) | \*\*{_LABEL}[.)]\*\*
+      | (?:\d{{1,3}}|[ivx]{{2,5}}|[IVX]{{2,5}})\. | \d{{1,2}}(?:\.\d{{1,2}})+[.)]
+    )(?=\s|$)
+  | (?: - | \d{{1,3}}\. | \(?{_LABEL}\) )(?=[A-Z][a-z ])
+"""
+# These could also be an initial or a quantity, so they count only as a series.
+_DOUBTFUL = rf"""
+    [a-z]\.(?=\s+(?![a-z]\.))
+  | [A-Z]\.(?=\s+(?![A-Z]\.){_CAPITAL})
+  | (?:Step\ )?\d{{1,3}}(?::|\ [-–])(?=\s)
+  | \d{{1,3}}(?:\.\d{{1,2}})*(?=\s+{_CAPITAL})
+"""
+_MARKER = re.compile(rf"(?:{_CERTAIN})|(?P<doubtful>{_DOUBTFUL})", re.VERBOSE)
+_LAST_LABEL = re.compile(r"\w+(?=\W*$)")
+_ENDS_CLAUSE = re.compile(r"""[.!?:…。！？]["'”’)\]]*$""")
+_AFTER_CLAUSE = re.compile(r"""[.!?:]["'”’)]*\s+""")
 
 
-class Line(NamedTuple):
+class _Marker(NamedTuple):
     start: int
-    """Where the line's text begins, after any indent."""
-    text: str
-    indent: int
-
-    @property
-    def width(self) -> int:
-        return self.indent + len(self.text)
-
-    @property
-    def end(self) -> int:
-        return self.start + len(self.text)
+    end: int
+    style: str
+    """The marker with its number or letter left out."""
+    label: str
+    doubtful: bool
 
 
-def blocks(text: str) -> list[list[Line]]:
-    """The runs of lines between blank lines."""
-    found: list[list[Line]] = [[]]
-    for match in _LINE.finditer(text):
-        if stripped := match[1].rstrip():
-            found[-1].append(Line(match.start(1), stripped, match.start(1) - match.start()))
-        elif found[-1]:
-            found.append([])
-    return [block for block in found if block]
-
-
-def markers_at(text: str, starts: Iterable[int]) -> list[Range]:
-    """The markers among these places, each of which is known to start a sentence or a line.
-
-    "J." is an initial unless "I." or "K." is there too.
-    """
-    matches = [match for start in starts if (match := _MARKER.match(text, start))]
-    labels = {match[0] for match in matches}
-    return [m.span() for m in matches if not _INITIAL.match(m[0]) or _neighbours(m[0]) & labels]
+def markers_at(text: str, starts: Collection[int]) -> list[Range]:
+    """The markers at the starts of these sentences. Their order makes no difference."""
+    least = max(3, len(starts) // 2)
+    return [(m.start, m.end) for m in _credible(_find(text, starts), least)]
 
 
 def list_markers(text: str) -> list[Range]:
     """The markers of raw text, where a hard wrap can also start a line with a dash or number."""
     all_blocks = blocks(text)
-    ends = dict(markers_at(text, (line.start for block in all_blocks for line in block)))
-    found = []
+    candidates = _find(text, [line.start for block in all_blocks for line in block])
+    markers = {marker.start: marker for marker in _credible(candidates, least=2)}
+    found = set()
     for block in all_blocks:
-        labels = {ln.start: text[ln.start : ends[ln.start]] for ln in block if ln.start in ends}
-        styles = Counter(map(_style, labels.values()))
+        styles = Counter(markers[line.start].style for line in block if line.start in markers)
         in_list, previous = False, ""
         for line in block:
-            found += _run_in_list(text, line)
-            if label := labels.get(line.start):
+            found.update(_run_in_list(text, line))
+            if marker := markers.get(line.start):
                 running_on = previous and not _ENDS_CLAUSE.search(previous[-20:])
-                lower = previous and line.text[len(label) :].lstrip()[:1].islower()
-                nested = in_list and label not in ("–", "—")
-                if nested or styles[_style(label)] > 1 or not (running_on or lower):
+                lower = previous and text[marker.end : line.end].lstrip()[:1].islower()
+                nested = in_list and marker.style not in ("–", "—")
+                if nested or styles[marker.style] > 1 or not (running_on or lower):
                     in_list = True
-                    found.append((line.start, ends[line.start]))
+                    found.add(marker)
             previous = line.text
-    return sorted(set(found))
+    return sorted((marker.start, marker.end) for marker in found)
 
 
-def _run_in_list(text: str, line: Line) -> list[Range]:
-    """The markers of a list typed on one line: "1. We left. 2. It rained."."""
-    if not (first := _MARKER.match(text, line.start)):
+def _run_in_list(text: str, line: Line) -> list[_Marker]:
+    """The markers of a list typed on one line: "Do this: 1. Leave. 2. Lock up."."""
+    clauses = {m.end(): m[0][0] for m in _AFTER_CLAUSE.finditer(text, line.start, line.end)}
+    markers = [m for m in _find(text, [line.start, *clauses]) if m.end < line.end]
+    first = next((m for m in markers if m.start == line.start or clauses[m.start] == ":"), None)
+    if first is None:
         return []
-    found = [first]
-    for stop in _AFTER_STOP.finditer(text, first.end(), line.end):
-        match = _MARKER.match(text, stop.end())
-        if match and match.end() < line.end and match[0] == _shifted(found[-1][0], 1):
-            found.append(match)
-    return [match.span() for match in found] if len(found) > 1 else []
+    items = [m for m in markers if m.start >= first.start and m.style == first.style]
+    if first.label:
+        series = _series({item.label for item in items})
+        items = [item for item in items if item.label in series]
+    return items if first in items and len(items) >= 2 + first.doubtful else []
 
 
-def _style(label: str) -> str:
-    return re.sub(r"\w+", "_", label)
+def _find(text: str, starts: Collection[int]) -> list[_Marker]:
+    found = []
+    for match in filter(None, (_MARKER.match(text, start) for start in starts)):
+        label = _LAST_LABEL.search(match[0])
+        style = _LAST_LABEL.sub("_", match[0])
+        found.append(
+            _Marker(*match.span(), style, label[0] if label else "", bool(match["doubtful"]))
+        )
+    return found
 
 
-def _shifted(label: str, step: int) -> str:
-    """The label `step` items further on. A bullet stays as it is."""
-    return re.sub(
-        r"\d+|\b[A-Za-z]\b",
-        lambda m: str(int(m[0]) + step) if m[0].isdigit() else chr(ord(m[0]) + step),
-        label,
-        count=1,
+def _credible(markers: list[_Marker], least: int) -> list[_Marker]:
+    """Drop the doubtful markers that aren't in a series of at least this length."""
+    labels: dict[str, set[str]] = {}
+    for marker in markers:
+        labels.setdefault(marker.style, set()).add(marker.label)
+    series = {style: _series(found) for style, found in labels.items()}
+    return [
+        m
+        for m in markers
+        if not m.doubtful or (m.label in series[m.style] and len(series[m.style]) >= least)
+    ]
+
+
+def _series(labels: set[str]) -> set[str]:
+    """The longest unbroken count from 1, a or i among these labels."""
+    letters = "abcdefghijklmnopqrstuvwxyz"
+    counts = (
+        map(str, range(1, len(labels) + 1)),
+        letters,
+        letters.upper(),
+        _ROMAN,
+        map(str.upper, _ROMAN),
     )
-
-
-def _neighbours(label: str) -> set[str]:
-    roman = {"i.": "ii.", "v.": "iv.", "x.": "ix.", "I.": "II.", "V.": "IV.", "X.": "IX."}
-    return {_shifted(label, -1), _shifted(label, 1), roman.get(label, "")}
+    return max((set(takewhile(labels.__contains__, count)) for count in counts), key=len)

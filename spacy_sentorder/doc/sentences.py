@@ -15,9 +15,11 @@ from thinc.types import Ints2d
 
 from ..algorithms.text import canonical_order
 from .markers import list_markers, markers_at
-from .splitter import sentence_starts
+from .splitter import OPENERS, sentence_starts
 
 _NEWLINE = re.compile(r"\r\n?|\n")
+_STRANDED = re.compile(rf"\s[{re.escape(OPENERS)}]+$")
+_RULE = re.compile(r"(?:[-*_=~] ?){3,}")
 _CONTENT = re.compile(r"[^\s\ufeff](?:.*\S)?", re.DOTALL)
 
 
@@ -28,7 +30,7 @@ class Sentence:
     end: int
     """With `start`, the characters that move: no list marker or white space at either end."""
     text: str
-    """What a model reads. It is empty where another splitter made a sentence of a bare marker."""
+    """What a model reads. It is empty for a divider such as "* * *", or a bare list marker."""
 
     def moved_to(self, doc: Doc) -> "Sentence":
         """The same sentence in another Doc of the same text."""
@@ -70,7 +72,7 @@ def check_sentences(sentences: Iterable[str]) -> list[str]:
     for index, sentence in enumerate(checked):
         if not isinstance(sentence, str):
             raise TypeError(f"Sentence {index} is of type {type(sentence).__name__}, not str.")
-    return checked
+    return [str(sentence) for sentence in checked]  # spaCy refuses subclasses such as NumPy's
 
 
 def ensure_boundaries(doc: Doc) -> None:
@@ -93,7 +95,19 @@ def find_sentences(doc: Doc) -> list[Sentence]:
     text = doc.text
     spans = sentence_spans(doc)
     contents = [_content(text, span.start_char, span.end_char) for span in spans]
-    ranges = sorted({*list_markers(text), *markers_at(text, (start for start, _ in contents))})
+    for i in range(1, len(contents)):
+        (start, end), (next_start, next_end) = contents[i - 1 : i + 1]
+        # The sentencizer strands an opening quote or bracket on the sentence before.
+        if end == next_start and (stranded := _STRANDED.search(text, max(start, end - 4), end)):
+            contents[i - 1 : i + 1] = (
+                _content(text, start, stranded.start()),
+                (stranded.start() + 1, next_end),
+            )
+    # A marker with nothing after it is a sentence, such as "12.", unless the text has a list.
+    ends = dict(contents)
+    ranges = [(a, b) for a, b in markers_at(text, ends) if b < ends[a]]
+    ranges += listed if len(listed := list_markers(text)) > 1 else []
+    ranges += [content for content in contents if _RULE.fullmatch(text, *content)]
     # Blanking the markers keeps every offset, and catches those that a parser left mid-sentence.
     chars = list(text)
     for start, end in ranges:

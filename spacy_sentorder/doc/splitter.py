@@ -10,7 +10,8 @@ from itertools import pairwise
 
 import sentencex
 
-from .markers import Line, blocks, list_markers
+from .lines import Line, blocks
+from .markers import list_markers
 
 _MIN_WRAP_WIDTH = 20
 _MAX_WRAP_WIDTH = 135
@@ -20,7 +21,11 @@ _STOP = re.compile(r"""[.!?…。！？]["'”’»)\]]*$""")
 _TITLE = re.compile(r"\b(?:Mrs?|Ms|Dr|Prof|St|Mt|Gen|Sen|Rev|Capt|Fig|vs|cf|e\.g|i\.e)\.$")
 _DANGLING = re.compile(r"(?:,|\b(?:a|an|the|of|and|or|but|whose|than|its|their))$")
 _CLOSED_ASIDE = re.compile(r"""\([^()]*[.!?]["”’]?\) +(?=["“‘(]?[A-Z])""")
-_OPENERS = "\"'“‘«([¿¡"
+# sentencex keeps quotes and brackets whole, and would take inches, '90s and smileys for them.
+_QUOTE_OR_LOOKALIKE = re.compile(
+    r"""(?P<quote>(?<!\w)"[^"]*")|(?<=\d)"|'(?=\d\ds?\b|(?:[Tt]il|[Tt]is|em)\b)|(?<=\s[:;])[()]"""
+)
+OPENERS = "\"'“‘«([¿¡"
 
 
 def sentence_starts(text: str, lang: str) -> list[int]:
@@ -49,7 +54,7 @@ def _hard_breaks(block: list[Line], markers: dict[int, int]) -> Iterator[int]:
             continue
         tail, stop = above.text[-20:], _has_stop(above)
         opening = opener.text[markers.get(opener.start, opener.start) - opener.start :]
-        capitalised = opening.lstrip().lstrip(_OPENERS)[:1].isupper()
+        capitalised = opening.lstrip().lstrip(OPENERS)[:1].isupper()
         if not (
             (
                 _is_full(above, line, _RAGGED * width)
@@ -99,6 +104,7 @@ def _split_running_text(text: str, lang: str) -> list[int]:
     # Every run of white space becomes one space, so that wraps and indents change nothing.
     words = list(re.finditer(r"\S+", text))
     flat = " ".join(word[0] for word in words).encode(errors="replace").decode()
+    flat = _QUOTE_OR_LOOKALIKE.sub(lambda match: match["quote"] or "_", flat)
     origin = [place for word in words for place in range(word.start(), word.end() + 1)]
     cuts = {piece["start_index"] for piece in sentencex.get_sentence_boundaries(lang, flat)}
     # sentencex lets a parenthesis that is a whole sentence run on into the next one.
@@ -107,7 +113,7 @@ def _split_running_text(text: str, lang: str) -> list[int]:
             cuts.add(cut := aside.end())
     starts = set()
     for cut in cuts:
-        if cut >= 2 and flat[cut - 1] in _OPENERS and flat[cut - 2] == " " and flat[cut] != " ":
+        if cut >= 2 and flat[cut - 1] in OPENERS and flat[cut - 2] == " " and flat[cut] != " ":
             cut -= 1
         cut += flat[cut : cut + 1] == " "
         if 0 < cut < len(flat):
