@@ -140,6 +140,19 @@ def test_a_resumed_run_takes_the_same_steps_as_a_whole_one(run, tmp_path, monkey
         run("finetune", last)
 
 
+def test_the_end_of_a_run_is_evaluated(run, tmp_path):
+    run("finetune", {"training.max_steps": 40})
+    assert spacy.load(tmp_path / "out/model-best").meta["sentorder_steps"] > 40
+    with pytest.raises(ValueError, match="is a saved pipeline"):
+        load(tmp_path / "out/model-best")
+
+
+@pytest.mark.parametrize("setting", [{"training.max_steps": 0}, {"training.max_epochs": 3}])
+def test_a_run_by_epochs_is_refused(run, setting):
+    with pytest.raises(ValueError, match="Set the run's length"):
+        run("finetune", setting)
+
+
 def test_each_epoch_has_new_shuffles_and_evaluation_has_the_same(corpus, nlp):
     def epoch(reader):
         examples = list(reader(nlp))

@@ -26,6 +26,11 @@ def locate(name: str) -> Path:
     shipped = {path.parent.name: path for path in _SHIPPED.glob(f"*/{FILENAME}")}
     if name in shipped:
         return shipped[name]
+    if Path(name, "config.cfg").is_file() and not Path(name, FILENAME).is_file():
+        raise ValueError(
+            f"{name} is a saved pipeline. Open it with spacy.load, or make a checkpoint of it: "
+            f"python -m spacy_sentorder.cli.workflow export {name} FOLDER"
+        )
     is_hub_id = name.count("/") == 1 and name[0].isalnum() and not Path(name).parent.is_dir()
     if not (is_hub_id or Path(name).is_dir()):
         raise FileNotFoundError(

@@ -11,7 +11,8 @@ def verify(path: Path, md5: str) -> None:
     """`spacy project assets` reports a failed or corrupt download but goes on, so check again."""
     if not path.is_file():
         raise FileNotFoundError(
-            f"{path} is missing. Run `spacy project assets`, or set --vars.data to a local copy."
+            f"{path} is missing. Set --vars.data to a local copy, or fetch it: "
+            "`spacy project assets` downloads NIPS, and docs/data.md describes the other corpora."
         )
     with path.open("rb") as file:
         found = file_digest(file, "md5").hexdigest()

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from itertools import islice
+from math import ceil
 from pathlib import Path
 from typing import Any
 
@@ -28,28 +29,37 @@ def create_step_counter() -> Callable[[Language, dict[str, Any]], None]:
 
 @registry.callbacks("spacy_sentorder.resume.v1")
 def create_resume(path: Path | None) -> Callable[[Language], Language]:
-    """Load the weights, and move the data, the schedule and the step limit to where they were."""
+    """Set the data, the schedule and the step limit for a new run or the rest of an old one."""
 
     def resume(nlp: Language) -> Language:
+        asked = nlp.config.interpolate()["training"]
+        steps = asked["max_steps"]
+        if steps < 1 or asked["max_epochs"] != -1:
+            raise ValueError(
+                "Set the run's length with training.max_steps, which the learning rate follows. "
+                "Leave training.max_epochs at -1, or spaCy repeats one shuffle in every epoch."
+            )
+        done = 0 if path is None else _load_run(nlp, Path(path))
+        if (left := steps - done) < 1:
+            raise ValueError(f"The run in {path} is finished. Raise training.max_steps to go on.")
         training = nlp.config["training"]
-        steps = nlp.config.interpolate()["training"]["max_steps"]
+        training["max_steps"] = left
+        # Only an evaluated step can become model-best, so one must fall at the end.
+        training["eval_frequency"] = left // ceil(left / asked["eval_frequency"])
+        training["batcher"]["skip"] = nlp.meta[_STEPS] = done
         # Saved as a number: `nlp.resume_training` can't read a variable in the optimiser's block.
-        training["optimizer"]["learn_rate"]["steps"] = steps
-        if path is None:
-            return nlp
-        folder = Path(path)
-        done = load_meta(folder / "meta.json").get(_STEPS) if folder.is_dir() else None
-        if done is None:
-            raise ValueError(f"Can't resume from {folder}: expected the model-last of a run.")
-        if done >= steps:
-            raise ValueError(f"The run in {folder} is finished. Raise training.max_steps to go on.")
-        for name, component in nlp.pipeline:
-            if hasattr(component, "from_disk"):
-                component.from_disk(folder / name, exclude=["vocab"])
-        nlp.meta[_STEPS] = done
-        training["max_steps"] = steps - done
-        training["batcher"]["skip"] = done
-        training["optimizer"]["learn_rate"]["skip"] = done
+        training["optimizer"]["learn_rate"].update(steps=steps, skip=done)
         return nlp
 
     return resume
+
+
+def _load_run(nlp: Language, folder: Path) -> int:
+    """Load the run's weights, and return the number of steps that it has taken."""
+    done = load_meta(folder / "meta.json").get(_STEPS) if folder.is_dir() else None
+    if done is None:
+        raise ValueError(f"Can't resume from {folder}: expected the model-last of a run.")
+    for name, component in nlp.pipeline:
+        if hasattr(component, "from_disk"):
+            component.from_disk(folder / name, exclude=["vocab"])
+    return done
