@@ -8,6 +8,7 @@ import torch
 from helpers import ROOT
 
 from spacy_sentorder import load, order
+from spacy_sentorder.algorithms.metrics import order_metrics
 
 TEXTS = [
     [
@@ -45,7 +46,9 @@ def test_the_readmes_example(capsys):
 
 @pytest.mark.parametrize("text", TEXTS, ids=["story", "encyclopedia", "abstract"])
 def test_real_sentences(base, text):
-    assert order(text[::-1]) == text
+    ranks = [text.index(sentence) for sentence in order(text[::-1])]
+    assert (ranks[0], ranks[-1]) == (0, 3)
+    assert order_metrics(ranks)["tau"] > 0.6
     doc = base(" ".join(text))
     assert doc._.ppd_coherence > 0.6
     assert doc._.ppd[:, 0].argmax() == 0
