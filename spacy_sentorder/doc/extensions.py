@@ -8,19 +8,18 @@ from spacy.tokens import Doc, Span
 
 from ..algorithms import positions
 from ..algorithms.scores import Floats
-from .records import ORDER, POSITION
-from .sentences import rebuild_text, sentence_spans
+from .records import ORDER, POSITION, Record
+from .sentences import rebuild_text
 
 
 def sent_order(doc: Doc) -> list[int]:
     _, records = ORDER.of_doc(doc)
-    return np.argsort([record["rank"] for record in records]).tolist()
+    return _by_rank(records)
 
 
 def ordered_sents(doc: Doc) -> list[Span]:
-    order = sent_order(doc)
-    spans = sentence_spans(doc)
-    return [spans[index] for index in order]
+    spans, records = ORDER.of_doc(doc)
+    return [spans[index] for index in _by_rank(records)]
 
 
 def ordered_text(doc: Doc) -> str:
@@ -51,7 +50,7 @@ def order_rank(sent: Span) -> int:
 
 def doc_ppd(doc: Doc) -> Floats:
     _, records = POSITION.of_doc(doc)
-    return np.array([record["ppd"] for record in records]) if records else np.zeros((0, 0))
+    return _stack_ppds(records)
 
 
 def sentence_ppd(sent: Span) -> Floats:
@@ -64,7 +63,7 @@ def expected_quantile(sent: Span) -> float:
 
 def ppd_order(doc: Doc) -> list[int]:
     _, records = POSITION.of_doc(doc)
-    return positions.ppd_order(doc_ppd(doc), np.array([r["tie_break"] for r in records]))
+    return positions.ppd_order(_stack_ppds(records), np.array([r["tie_break"] for r in records]))
 
 
 def ppd_coherence(doc: Doc) -> float | None:
@@ -73,6 +72,14 @@ def ppd_coherence(doc: Doc) -> float | None:
 
 def summary_sents(doc: Doc) -> list[Span]:
     return [span for span, record in zip(*POSITION.of_doc(doc), strict=True) if record["summary"]]
+
+
+def _by_rank(records: list[Record]) -> list[int]:
+    return np.argsort([record["rank"] for record in records]).tolist()
+
+
+def _stack_ppds(records: list[Record]) -> Floats:
+    return np.array([record["ppd"] for record in records]) if records else np.zeros((0, 0))
 
 
 _EXTENSIONS: list[tuple[type[Doc] | type[Span], str, dict[str, Any]]] = [
