@@ -1,16 +1,35 @@
 """Put sentences in order with spaCy.
 
-spaCy imports this package through its entry points, which registers everything in it.
+The names below load on first use, so that the command line starts without spaCy and torch.
 """
 
-from .api import load, order
-from .components.orderer import SentenceOrderer
-from .components.positions import PositionDistribution
-from .doc.extensions import register_extensions
-from .doc.sentences import make_doc
-from .training import corpus, resume, scorers  # noqa: F401
+import sys
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
-__all__ = ["PositionDistribution", "SentenceOrderer", "load", "make_doc", "order"]
+if TYPE_CHECKING:
+    from .plugin import *  # noqa: F403
 
-# So that a process which only loads a DocBin can read the results.
-register_extensions(force=False)
+__all__ = [  # noqa: F405
+    "Move",
+    "PositionDistribution",
+    "SentenceOrderer",
+    "alternatives",
+    "insertion_point",
+    "load",
+    "make_doc",
+    "markdown_doc",
+    "order",
+    "render",
+    "summarize",
+]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(".plugin", __name__), name)
+
+
+if "spacy" in sys.modules:  # as when spaCy follows an entry point
+    import_module(".plugin", __name__)

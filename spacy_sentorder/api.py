@@ -3,19 +3,19 @@
 from collections.abc import Iterable
 from functools import cache
 
-import spacy
+import numpy as np
 from spacy.language import Language
 
 from .algorithms.rules import Rule
 from .doc.known import set_rules
+from .doc.orders import posteriors
 from .doc.sentences import check_sentences, is_blank, make_doc
+from .pipelines import ORDERER, POSITIONS, blank_pipeline
 
 
 def load(name: str = "base") -> Language:
     """An English pipeline with both components, on a shipped model, a folder or a hub id."""
-    nlp = spacy.blank("en")
-    for component in ("sentence_orderer", "position_distribution"):
-        nlp.add_pipe(component, config={"model": {"name": str(name)}})
+    nlp = blank_pipeline(str(name), {ORDERER: {}, POSITIONS: {}})
     nlp.initialize()
     return nlp
 
@@ -58,6 +58,23 @@ def order(
     return [sentence if is_blank(sentence) else next(ordered) for sentence in given]
 
 
+def insertion_point(sentences: Iterable[str], new: str, *, nlp: Language | None = None) -> int:
+    """The index at which `new` fits best among sentences that keep their order."""
+    given = check_sentences(sentences)
+    if not isinstance(new, str) or is_blank(new):
+        raise ValueError(f"new must be a string with some text, not {new!r}.")
+    kept = [index for index, sentence in enumerate(given) if not is_blank(sentence)]
+    nlp = _default_pipeline() if nlp is None else nlp
+    # On one line, so that they are one set under either scope.
+    lines = [" ".join(sentence.split()) for sentence in (*(given[i] for i in kept), new)]
+    for members, posterior in posteriors(nlp(make_doc(nlp, lines))):
+        *rest, last = np.argsort(members)
+        if members[last] == len(kept):
+            place = posterior.insertion_earnings(np.array(rest, dtype=int), last).argmax()
+            return kept[members[rest[place - 1]]] + 1 if place else 0
+    return len(given)
+
+
 @cache
 def _default_pipeline() -> Language:
-    return load()
+    return blank_pipeline("base", {ORDERER: {"review": []}})

@@ -1,9 +1,12 @@
-"""Ordering metrics. Each is computed for one text, and a corpus's figure is the mean over texts."""
+"""Metrics. Most are computed for one text, and a corpus's figure is the mean over texts."""
 
 from bisect import bisect_left
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import ArrayLike
+
+from .scores import Floats
 
 METRICS = ("pmr", "acc", "tau", "rouge_s", "lcs")
 
@@ -21,7 +24,7 @@ def order_metrics(ranks: Sequence[int]) -> dict[str, float]:
         "acc": float(in_place.mean()),
         "tau": float(2 * pairs_right - 1),
         "rouge_s": float(pairs_right),
-        "lcs": _longest_rising_run(ranks) / n,
+        "lcs": len(longest_rising(ranks)) / n,
     }
 
 
@@ -34,10 +37,45 @@ def bootstrap_interval(values: Sequence[float], resamples: int = 1000) -> tuple[
     return float(low), float(high)
 
 
-def _longest_rising_run(ranks: Sequence[int]) -> int:
-    """The longest rising subsequence, which is the longest one shared with the true order."""
+def wilson_interval(share: float, count: int) -> tuple[float, float]:
+    """The 95% interval of a proportion. Unlike the bootstrap's, it isn't empty at 0 or 1."""
+    slack = 1.96**2 / count
+    middle, reach = share + slack / 2, (slack * share * (1 - share) + slack**2 / 4) ** 0.5
+    return max(0.0, (middle - reach) / (1 + slack)), min(1.0, (middle + reach) / (1 + slack))
+
+
+def calibration_error(probabilities: ArrayLike, outcomes: ArrayLike, bins: int = 10) -> float:
+    """The expected gap between stated probability and frequency, over bins of equal width."""
+    stated = np.asarray(probabilities, dtype=float)
+    bin_of = np.minimum((stated * bins).astype(int), bins - 1)
+    return float(np.abs(np.bincount(bin_of, stated - np.asarray(outcomes))).sum() / len(stated))
+
+
+def spearman(first: Floats, second: Floats) -> float:
+    """Rank correlation, where ties share their mean rank. It is 0 if either side is constant."""
+    a, b = (np.sign(values[:, None] - values).sum(axis=1) for values in (first, second))
+    return float(a @ b / np.sqrt((a @ a) * (b @ b))) if a.any() and b.any() else 0.0
+
+
+def pk(true_starts: Sequence[int], starts: Sequence[int], n: int) -> float:
+    """How often two segmentations disagree on whether sentences k apart share a section.
+
+    k is half the true sections' mean length (Beeferman et al. 1999).
+    """
+    k = min(n - 1, max(1, round(n / len({0, *true_starts}) / 2)))
+    true, found = (np.isin(np.arange(n), each).cumsum() for each in (true_starts, starts))
+    return float(((true[k:] == true[:-k]) != (found[k:] == found[:-k])).mean())
+
+
+def longest_rising(values: Sequence[int]) -> list[int]:
+    """A longest rising subsequence. Of ranks, that is the most that is in its true order."""
     tails: list[int] = []
-    for rank in ranks:
-        place = bisect_left(tails, rank)
-        tails[place : place + 1] = [rank]
-    return len(tails)
+    previous: dict[int, int | None] = {}
+    for value in values:
+        place = bisect_left(tails, value)
+        previous[value] = tails[place - 1] if place else None
+        tails[place : place + 1] = [value]
+    run = tails[-1:]
+    while run and (before := previous[run[-1]]) is not None:
+        run.append(before)
+    return run[::-1]

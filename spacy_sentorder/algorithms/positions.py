@@ -4,6 +4,9 @@ import numpy as np
 
 from .scores import Floats, Ints
 
+_BREAK = 0.25
+"""As a share of the text's length."""
+
 
 def true_quantiles(n: int, quantiles: int) -> Floats:
     """Row i holds the share of the i-th of n equal sentences that lies in each quantile.
@@ -34,6 +37,16 @@ def ppd_order(ppd: Floats, tie_break: Ints) -> list[int]:
     return np.lexsort((tie_break, expected_quantiles(ppd))).tolist()
 
 
-def first_quantile_summary(ppd: Floats, size: int) -> list[int]:
-    """The `size` sentences likeliest to lie in the first quantile."""
-    return np.argsort(-ppd[:, 0], kind="stable")[:size].tolist()
+def ppd_breaks(ppd: Floats) -> list[int]:
+    """Sentences whose PPD is far, by earth mover's distance, from the one before.
+
+    The step that any sentence of a sound text takes, 1 / n of the way, is not counted.
+    """
+    distances = np.abs(np.diff(ppd.cumsum(axis=1), axis=0)).mean(axis=1)
+    return (np.flatnonzero(distances > _BREAK + 1 / len(ppd)) + 1).tolist()
+
+
+def role(ppd: Floats) -> str:
+    """The likeliest of the text's first 30%, middle 40% and last 30%."""
+    below = np.interp([0, 0.3, 0.7, 1], np.linspace(0, 1, len(ppd) + 1), np.append(0, ppd.cumsum()))
+    return ("opening", "body", "closing")[np.diff(below).argmax()]

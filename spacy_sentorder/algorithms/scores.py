@@ -1,6 +1,6 @@
 """What a model says about one set of sentences."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,9 +11,14 @@ Ints = NDArray[np.integer]
 MAX_ORDERED = 3000
 """The most sentences in one set whose pairs are scored. Larger sets get positions alone."""
 
+_ABSENT = np.zeros((0, 0), dtype=np.float32)
+
 
 class Scores(NamedTuple):
-    """Logits for n sentences, or the gradient of a loss with respect to them."""
+    """Logits for n sentences, or the gradient of a loss with respect to them.
+
+    A model may leave out the last three, which judge a text as opposed to ordering it.
+    """
 
     precedence: Floats
     """(n, n), antisymmetric: i comes somewhere before j."""
@@ -22,6 +27,13 @@ class Scores(NamedTuple):
     the first sentence and column n the last."""
     position: Floats
     """(n, Q): the quantile of the text in which the sentence lies."""
+    link: Floats = _ABSENT
+    """(n + 1, n + 1): like `successor`, but judged for each pair alone at even odds, so that it can
+    say that nothing in the set follows i."""
+    together: Floats = _ABSENT
+    """(n, n), symmetric: i and j belong to one section of one text."""
+    traits: Floats = _ABSENT
+    """(n, 2): the sentence opens a section; and how much of it a summary holds, as a z-score."""
 
     @classmethod
     def zeros(cls, n: int, quantiles: int) -> "Scores":
@@ -29,7 +41,14 @@ class Scores(NamedTuple):
         return cls(*(np.zeros(shape, dtype=np.float32) for shape in shapes))
 
     def zeros_like(self) -> "Scores":
-        return self.zeros(*self.position.shape)
+        return Scores(*map(np.zeros_like, self))
+
+    def take(self, indices: Ints) -> "Scores":
+        """The scores of these sentences, in this order."""
+        nodes = np.append(indices, len(self.position))
+        pairs, links = np.ix_(indices, indices), np.ix_(nodes, nodes)
+        places: tuple[Any, ...] = pairs, links, indices, links, pairs, indices
+        return Scores(*(p[at] if p.size else p for p, at in zip(self, places, strict=True)))
 
 
 def log_sigmoid(logits: Floats) -> Floats:

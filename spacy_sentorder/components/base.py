@@ -1,6 +1,7 @@
 """What the two components share: running, training and scoring a model over sets of sentences."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,26 +11,21 @@ from spacy.tokens import Doc
 from spacy.training import Example, validate_examples
 from thinc.api import Model, Optimizer
 
-from ..algorithms.scores import Ints, Scores
+from ..algorithms.scores import Scores
+from ..algorithms.truth import Truth, describe
 from ..doc.extensions import register_extensions
-from ..doc.gold import is_shuffled, shuffled_example, true_ranks
+from ..doc.gold import is_shuffled, shuffled_example, truth_of
 from ..doc.sentences import Sentence, blind_order, find_sentences, sentence_spans
 from ..ml.architectures import SetModel
+from .sets import ScoredSet
 
 DEFAULT_MODEL = {"@architectures": "spacy_sentorder.OnePass.v1", "name": "base"}
 
 
-class ScoredSet(NamedTuple):
-    extent: range
-    """The indices, in the Doc, of sentences that are judged together."""
-    members: list[int]
-    """Those of them that have text, in the canonical order, which the scores follow."""
-    scores: Scores
-
-
 class Prediction(NamedTuple):
     sentences: list[Sentence]
-    sets: list[ScoredSet]
+    sets: dict[str, list[ScoredSet]]
+    """By their purpose."""
 
 
 class SentenceSetPipe(TrainablePipe):
@@ -42,24 +38,28 @@ class SentenceSetPipe(TrainablePipe):
         self.scorer = scorer
         register_extensions(force=True)
 
-    def find_sets(self, doc: Doc, sentences: list[Sentence]) -> list[range]:
-        return [range(len(sentences))] if sentences else []
+    def find_sets(self, doc: Doc, sentences: list[Sentence]) -> dict[str, list[range]]:
+        """The runs of sentences to score, by purpose. One that serves several is read once."""
+        raise NotImplementedError
 
-    def text_loss(self, scores: Scores, ranks: Ints) -> tuple[float, Scores]:
+    def text_loss(self, scores: Scores, truth: Truth) -> tuple[float, Scores]:
         raise NotImplementedError
 
     def predict(self, docs: Iterable[Doc]) -> list[Prediction]:
         plans = []
         for doc in docs:
-            sentences = find_sentences(doc)
-            extents = self.find_sets(doc, sentences)
-            plans.append((sentences, [(e, blind_order(sentences, e)) for e in extents]))
-        inputs = [[found[i] for i in members] for found, sets in plans for _, members in sets]
+            found = find_sentences(doc)
+            extents = self.find_sets(doc, found)
+            members = {e: blind_order(found, e) for e in dict.fromkeys(chain(*extents.values()))}
+            plans.append((found, extents, members))
+        inputs = [[found[i] for i in m] for found, _, members in plans for m in members.values()]
         scores = iter(self.model.predict(inputs))
-        return [
-            Prediction(found, [ScoredSet(*plan, next(scores)) for plan in sets])
-            for found, sets in plans
-        ]
+        predictions = []
+        for found, extents, members in plans:
+            scored = {e: ScoredSet(e, indices, next(scores)) for e, indices in members.items()}
+            sets = {purpose: [scored[e] for e in own] for purpose, own in extents.items()}
+            predictions.append(Prediction(found, sets))
+        return predictions
 
     def initialize(
         self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
@@ -78,10 +78,10 @@ class SentenceSetPipe(TrainablePipe):
         validate_examples(examples, f"{type(self).__name__}.update")
         losses = {} if losses is None else losses
         losses.setdefault(self.name, 0.0)
-        sets, ranks = _training_sets(examples)
+        sets, truths = _training_sets(examples)
         if sets:
             scores, backprop = self.model.begin_update(sets)
-            loss, gradients = self._mean_loss(scores, ranks)
+            loss, gradients = self._mean_loss(scores, truths)
             backprop(gradients)
             losses[self.name] += loss
             if sgd:
@@ -104,13 +104,13 @@ class SentenceSetPipe(TrainablePipe):
             example.predicted = doc
         return super().score(shuffled + redone, **kwargs)
 
-    def _mean_loss(self, scores: list[Scores], ranks: list[Ints]) -> tuple[float, list[Scores]]:
+    def _mean_loss(self, scores: list[Scores], truths: list[Truth]) -> tuple[float, list[Scores]]:
         """Each text counts by its number of sentences, so that long ones are worth their cost."""
-        total = sum(map(len, ranks))
+        total = sum(map(len, truths))
         loss, gradients = 0.0, []
-        for text_scores, text_ranks in zip(scores, ranks, strict=True):
-            text_loss, gradient = self.text_loss(text_scores, text_ranks)
-            share = len(text_ranks) / total
+        for text_scores, truth in zip(scores, truths, strict=True):
+            text_loss, gradient = self.text_loss(text_scores, truth)
+            share = len(truth) / total
             loss += share * text_loss
             gradients.append(Scores(*(share * part for part in gradient)))
         return loss, gradients
@@ -122,20 +122,20 @@ def check_choice(setting: str, value: str, choices: Collection[str]) -> str:
     return value
 
 
-def _training_sets(examples: Iterable[Example]) -> tuple[list[Sequence[Sentence]], list[Ints]]:
-    """The model's inputs, never in their true order, and the true index of each sentence."""
+def _training_sets(examples: Iterable[Example]) -> tuple[list[Sequence[Sentence]], list[Truth]]:
+    """The model's inputs, never in their true order, and the truth about each sentence."""
     sets: list[Sequence[Sentence]] = []
-    all_ranks: list[Ints] = []
+    truths: list[Truth] = []
     for example in examples:
         sentences = find_sentences(example.reference)
         indices = range(len(sentences))
         if is_shuffled(example):
             members = [index for index in indices if sentences[index].text]
-            ranks = true_ranks(example)[members]
+            truth = truth_of(example)[members]
         else:
             members = blind_order(sentences, indices)
-            ranks = np.array(members)
+            truth = describe(len(members))[np.argsort(members).argsort()]
         if len(members) > 1:
             sets.append([sentences[index].moved_to(example.predicted) for index in members])
-            all_ranks.append(ranks.argsort().argsort())
-    return sets, all_ranks
+            truths.append(truth)
+    return sets, truths

@@ -1,6 +1,7 @@
 """The `sentence_orderer` component."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from math import isnan
 from typing import Any
 
 import numpy as np
@@ -8,14 +9,21 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from thinc.api import Model
 
+from ..algorithms.coherence import flow
 from ..algorithms.decoders import DECODERS
 from ..algorithms.losses import order_loss
-from ..algorithms.rules import Rule, Schedule, plan
-from ..algorithms.scores import MAX_ORDERED, Ints, Scores, sigmoid
-from ..doc.known import read_rules
+from ..algorithms.moves import suggest_moves
+from ..algorithms.posterior import Posterior, link_log_probs, pair_log_probs
+from ..algorithms.rules import Rule
+from ..algorithms.scores import MAX_ORDERED, Scores
+from ..algorithms.truth import Truth
+from ..doc.known import read_rules, schedule_of
 from ..doc.records import ORDER, Record
-from ..doc.sentences import Sentence, find_paragraphs
-from .base import DEFAULT_MODEL, Prediction, ScoredSet, SentenceSetPipe, check_choice
+from ..doc.sentences import Sentence, find_paragraphs, find_regions
+from .base import DEFAULT_MODEL, Prediction, SentenceSetPipe, check_choice
+from .sets import MARGIN, ScoredSet, find_passages, stitched
+
+REVIEWS = "coherence", "moves"
 
 
 @Language.factory(
@@ -26,12 +34,19 @@ from .base import DEFAULT_MODEL, Prediction, ScoredSet, SentenceSetPipe, check_c
         "doc._.ordered_text",
         "doc._.precedence",
         "doc._.constraints",
+        "doc._.order_confidence",
+        "doc._.order_coherence",
+        "doc._.order_moves",
+        "doc._.revised_text",
         "span._.order_rank",
+        "span._.order_flow",
     ],
     default_config={
         "model": DEFAULT_MODEL,
         "decoder": "best",
         "scope": "doc",
+        "refine": 0,
+        "review": list(REVIEWS),
         "scorer": {"@scorers": "spacy_sentorder.order_scorer.v1"},
     },
     default_score_weights={
@@ -43,13 +58,22 @@ from .base import DEFAULT_MODEL, Prediction, ScoredSet, SentenceSetPipe, check_c
     },
 )
 def make_sentence_orderer(
-    nlp: Language, name: str, model: Model, decoder: str, scope: str, scorer: Callable | None
+    nlp: Language,
+    name: str,
+    model: Model,
+    decoder: str,
+    scope: str,
+    refine: int,
+    review: list[str],
+    scorer: Callable | None,
 ) -> "SentenceOrderer":
-    return SentenceOrderer(nlp, name, model, scorer, decoder=decoder, scope=scope)
+    return SentenceOrderer(
+        nlp, name, model, scorer, decoder=decoder, scope=scope, refine=refine, review=review
+    )
 
 
 class SentenceOrderer(SentenceSetPipe):
-    """Predicts the order of a Doc's sentences, blind to the order in which they are given."""
+    """Predicts the order of a Doc's sentences, blind to the given one, and then judges that."""
 
     def __init__(
         self,
@@ -60,63 +84,100 @@ class SentenceOrderer(SentenceSetPipe):
         *,
         decoder: str,
         scope: str,
+        refine: int = 0,
+        review: Sequence[str] = REVIEWS,
     ) -> None:
         super().__init__(nlp, name, model, scorer)
         self.decoder = check_choice("decoder", decoder, DECODERS)
         self.scope = check_choice("scope", scope, ("doc", "paragraph"))
+        if refine < 0:
+            raise ValueError(f"refine must be 0 or more, not {refine}.")
+        self.refine = refine
+        self.review = [check_choice("review", job, REVIEWS) for job in review]
 
-    def find_sets(self, doc: Doc, sentences: list[Sentence]) -> list[range]:
-        by_paragraph = self.scope == "paragraph"
-        sets = (
-            find_paragraphs(doc, sentences) if by_paragraph else super().find_sets(doc, sentences)
-        )
+    def find_sets(self, doc: Doc, sentences: list[Sentence]) -> dict[str, list[range]]:
+        paragraphs = find_paragraphs(doc, sentences)
+        sets = paragraphs if self.scope == "paragraph" else find_regions(sentences)
         if (largest := max(map(len, sets), default=0)) > MAX_ORDERED:
-            remedy = "Add paragraph breaks" if by_paragraph else 'Use scope="paragraph"'
+            remedy = "Add paragraph breaks" if sets is paragraphs else 'Use scope="paragraph"'
             raise ValueError(
                 f"Can't order {largest:,} sentences as one set; the limit is {MAX_ORDERED:,}. "
                 f"{remedy}, or split the text."
             )
-        return sets
+        found = {"order": sets}
+        if "coherence" in self.review:
+            found["coherence"] = find_passages(sentences, range(len(sentences)), MARGIN)
+        if "moves" in self.review:
+            found["moves"] = [p for whole in paragraphs for p in find_passages(sentences, whole, 0)]
+        return found
 
-    def text_loss(self, scores: Scores, ranks: Ints) -> tuple[float, Scores]:
-        return order_loss(scores, ranks)
+    def predict(self, docs: Iterable[Doc]) -> list[Prediction]:
+        """With `refine`, read each set again in its predicted order, and average the readings."""
+        predictions = super().predict(docs)
+        for readings in range(1, self.refine + 1):
+            places = [(p, i) for p in predictions for i in range(len(p.sets["order"]))]
+            sets = [p.sets["order"][i] for p, i in places]
+            orders = [Posterior.of(scored.scores).best() for scored in sets]
+            inputs = [
+                [p.sentences[scored.members[i]] for i in order]
+                for (p, _), scored, order in zip(places, sets, orders, strict=True)
+            ]
+            again = self.model.predict(inputs)
+            for (p, i), scored, order, new in zip(places, sets, orders, again, strict=True):
+                parts = zip(scored.scores, new.take(order.argsort()), strict=True)
+                mean = Scores(*((readings * old + part) / (readings + 1) for old, part in parts))
+                p.sets["order"][i] = scored._replace(scores=mean)
+        return predictions
+
+    def text_loss(self, scores: Scores, truth: Truth) -> tuple[float, Scores]:
+        return order_loss(scores, truth)
 
     def set_annotations(self, docs: Iterable[Doc], scores: list[Prediction]) -> None:
         for doc, (sentences, sets) in zip(docs, scores, strict=True):
             rules = read_rules(doc, sentences)
-            records = [record for scored in sets for record in self._decode(scored, rules)]
+            records = [record for scored in sets["order"] for record in self._decode(scored, rules)]
+            if "coherence" in sets:
+                flows = stitched(sets["coherence"], flow, len(sentences))
+                for record, value in zip(records, flows.tolist(), strict=True):
+                    record["flow"] = None if isnan(value) else value
+            if "moves" in sets:
+                moves = _find_moves(sets["moves"], find_paragraphs(doc, sentences), rules)
+                for index, record in enumerate(records):
+                    record["move"] = moves.get(index)
             ORDER.write([sentence.span for sentence in sentences], records)
 
     def _decode(self, scored: ScoredSet, rules: list[Rule]) -> list[Record]:
         """Order the members among their own places. A sentence without text stays where it is."""
         offset = scored.extent.start
         members = np.array(scored.members, dtype=int) - offset
+        posterior = Posterior.of(scored.scores, schedule_of(rules, scored.extent, scored.members))
+        order = np.array(DECODERS[self.decoder](posterior), dtype=int)
         ranks = np.arange(len(scored.extent))
-        order = DECODERS[self.decoder](scored.scores, _schedule(scored, rules))
         ranks[members[order]] = np.sort(members)
         precedence = (ranks[:, None] < ranks[None, :]).astype(float)
-        precedence[np.ix_(members, members)] = sigmoid(scored.scores.precedence.astype(float))
-        return [
-            {"rank": offset + rank, "offset": offset, "precedence": row}
+        precedence[np.ix_(members, members)] = np.exp(pair_log_probs(scored.scores))
+        shared = {"offset": offset, "confidence": posterior.probability(order), "links": None}
+        records = [
+            shared | {"rank": offset + rank, "precedence": row}
             for rank, row in zip(ranks.tolist(), precedence.tolist(), strict=True)
         ]
+        *links, opening = link_log_probs(scored.scores).tolist()
+        for member, row, first in zip(members, links, opening, strict=False):
+            records[member].update(links=row, opening=first)
+        return records
 
 
-def _schedule(scored: ScoredSet, rules: list[Rule]) -> Schedule | None:
-    """The rules about this set's sentences, renumbered as the decoder numbers them."""
-    numbers = {index: number for number, index in enumerate(scored.members)}
-    places = {index: place for place, index in enumerate(sorted(scored.members))}
-    renumbered = []
-    for name, sentence, place, before in rules:
-        if sentence not in scored.extent:
-            continue
-        if sentence in numbers and place in places:
-            renumbered.append(Rule(name, numbers[sentence], place=places[place]))
-        elif sentence in numbers and before in numbers:
-            renumbered.append(Rule(name, numbers[sentence], before=numbers[before]))
-        elif sentence != place and (before is None or before <= sentence):
-            raise ValueError(
-                f"No order can satisfy {name}: a sentence can't leave its paragraph under "
-                'scope="paragraph", and a bare list marker never moves.'
-            )
-    return plan(len(numbers), renumbered) if renumbered else None
+def _find_moves(
+    passages: list[ScoredSet], paragraphs: list[range], rules: list[Rule]
+) -> dict[int, list[float]]:
+    """The `move` record of each sentence that should move."""
+    pinned = {rule.sentence for rule in rules if rule.sentence == rule.place}
+    owners = np.searchsorted([p.stop for p in paragraphs], [p.extent.stop for p in passages])
+    moves: dict[int, list[float]] = {}
+    for passage, parts in zip(passages, np.bincount(owners)[owners], strict=True):
+        slots = sorted(passage.members)
+        pins = [place for place, slot in enumerate(slots) if slot in pinned]
+        for step in suggest_moves(Posterior.of(passage.as_given()), pins, parts):
+            places = slots[step.source], slots[step.target]
+            moves[slots[step.sentence]] = [len(moves), *places, step.confidence]
+    return moves

@@ -1,6 +1,7 @@
 """The `position_distribution` component."""
 
 from collections.abc import Callable, Iterable
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -9,10 +10,15 @@ from spacy.tokens import Doc
 from thinc.api import Model
 
 from ..algorithms.losses import position_loss
-from ..algorithms.positions import first_quantile_summary
-from ..algorithms.scores import Ints, Scores, log_softmax
-from ..doc.records import POSITION, Record
-from .base import DEFAULT_MODEL, Prediction, ScoredSet, SentenceSetPipe, check_choice
+from ..algorithms.scores import Floats, Scores, log_softmax
+from ..algorithms.sections import boundary_logits, rising_runs, section_starts
+from ..algorithms.summaries import summary_scores
+from ..algorithms.text import normalize
+from ..algorithms.truth import Truth
+from ..doc.records import POSITION
+from ..doc.sentences import Sentence, find_paragraphs
+from .base import DEFAULT_MODEL, Prediction, SentenceSetPipe, check_choice
+from .sets import MARGIN, ScoredSet, find_passages, stitched
 
 
 @Language.factory(
@@ -22,12 +28,17 @@ from .base import DEFAULT_MODEL, Prediction, ScoredSet, SentenceSetPipe, check_c
         "doc._.ppd_order",
         "doc._.ppd_coherence",
         "doc._.summary_sents",
+        "doc._.ppd_breaks",
+        "doc._.section_spans",
+        "span._.role",
+        "span._.summary_score",
         "span._.ppd",
         "span._.expected_quantile",
     ],
     default_config={
         "model": DEFAULT_MODEL,
         "summary_method": "best",
+        "section_method": "best",
         "summary_size": 3,
         "scorer": {"@scorers": "spacy_sentorder.ppd_scorer.v1"},
     },
@@ -44,16 +55,23 @@ def make_position_distribution(
     name: str,
     model: Model,
     summary_method: str,
+    section_method: str,
     summary_size: int,
     scorer: Callable | None,
 ) -> "PositionDistribution":
-    # The first-quantile rule is the only method, so it is also the best one.
-    check_choice("summary_method", summary_method, ("best", "ppd"))
-    return PositionDistribution(nlp, name, model, scorer, summary_size=summary_size)
+    return PositionDistribution(
+        nlp,
+        name,
+        model,
+        scorer,
+        summary_method=summary_method,
+        section_method=section_method,
+        summary_size=summary_size,
+    )
 
 
 class PositionDistribution(SentenceSetPipe):
-    """Predicts in which part of the text each sentence seems to belong."""
+    """Predicts where in the text each sentence belongs, and finds a summary and sections."""
 
     def __init__(
         self,
@@ -63,29 +81,77 @@ class PositionDistribution(SentenceSetPipe):
         scorer: Callable[..., Any] | None,
         *,
         summary_size: int,
+        summary_method: str = "best",
+        section_method: str = "best",
     ) -> None:
         super().__init__(nlp, name, model, scorer)
         if summary_size < 1:
             raise ValueError(f"summary_size must be 1 or more, not {summary_size}.")
         self.summary_size = summary_size
+        self.summary_method = check_choice("summary_method", summary_method, ("best", "ppd"))
+        self.section_method = check_choice("section_method", section_method, ("best", "ppd"))
+        self._stop_words = nlp.Defaults.stop_words
 
-    def text_loss(self, scores: Scores, ranks: Ints) -> tuple[float, Scores]:
-        return position_loss(scores, ranks)
+    def find_sets(self, doc: Doc, sentences: list[Sentence]) -> dict[str, list[range]]:
+        whole = range(len(sentences))
+        passages = find_passages(sentences, whole, MARGIN) if self.section_method == "best" else []
+        return {"whole": [whole], "sections": passages}
+
+    def text_loss(self, scores: Scores, truth: Truth) -> tuple[float, Scores]:
+        return position_loss(scores, truth)
 
     def set_annotations(self, docs: Iterable[Doc], scores: list[Prediction]) -> None:
-        for sentences, sets in scores:
-            records = [record for scored in sets for record in self._describe(scored)]
+        """A sentence without text gets a flat PPD, and no place in the summary."""
+        for doc, (sentences, sets) in zip(docs, scores, strict=True):
+            [(extent, members, whole)] = sets["whole"]
+            logits = np.zeros((len(extent), whole.position.shape[1]))
+            logits[members] = whole.position
+            ppd = np.exp(log_softmax(logits, axis=1))
+            worth = self._summary_scores(sentences, sets["whole"][0], ppd)
+            summary = set(sorted(members, key=lambda index: -worth[index])[: self.summary_size])
+            starts = self._section_starts(doc, sentences, sets["sections"], ppd)
+            tie_break = {index: place for place, index in enumerate(members)}
+            records = [
+                {
+                    "ppd": row,
+                    "tie_break": tie_break.get(index, -1),
+                    "summary": index in summary,
+                    "summary_score": worth.get(index),
+                    "section": index in starts,
+                }
+                for index, row in enumerate(ppd.tolist())
+            ]
             POSITION.write([sentence.span for sentence in sentences], records)
 
-    def _describe(self, scored: ScoredSet) -> list[Record]:
-        """A sentence without text gets a flat PPD, and no place in the summary."""
-        members = scored.members
-        logits = np.zeros((len(scored.extent), scored.scores.position.shape[1]))
-        logits[members] = scored.scores.position
-        ppd = np.exp(log_softmax(logits, axis=1))
-        tie_break = {index: place for place, index in enumerate(members)}
-        summary = {members[i] for i in first_quantile_summary(ppd[members], self.summary_size)}
-        return [
-            {"ppd": row, "tie_break": tie_break.get(index, -1), "summary": index in summary}
-            for index, row in enumerate(ppd.tolist())
+    def _summary_scores(
+        self, sentences: list[Sentence], whole: ScoredSet, ppd: Floats
+    ) -> dict[int, float]:
+        read = sorted(whole.members)
+        scores = ppd[read, 0]
+        if self.summary_method == "best":
+            traits = whole.scores.traits
+            salience = traits[np.argsort(whole.members), 1] if traits.size else np.zeros(len(read))
+            texts = [normalize(sentences[index].text) for index in read]
+            scores = summary_scores(texts, self._stop_words, ppd[read], salience)
+        return dict(zip(read, scores.tolist(), strict=True))
+
+    def _section_starts(
+        self, doc: Doc, sentences: list[Sentence], passages: list[ScoredSet], ppd: Floats
+    ) -> set[int]:
+        """Where the writer has put headings below the title, those start the sections."""
+        read = np.flatnonzero([bool(sentence.text) for sentence in sentences])
+        if not (passages and passages[0].scores.together.size):
+            found = read[rising_runs(ppd[read])].tolist()
+        else:
+            paragraphs = [
+                range(*np.searchsorted(read, [paragraph.start, paragraph.stop]))
+                for paragraph in find_paragraphs(doc, sentences)
+            ]
+            logits = stitched(passages, boundary_logits, len(sentences))[read]
+            found = read[section_starts(logits, [p for p in paragraphs if p])].tolist()
+        headed = [
+            index
+            for index, (before, sentence) in enumerate(pairwise(sentences), 1)
+            if sentence.heading and not before.heading and len(read) and index > read[0]
         ]
+        return {0, *(headed if headed and self.section_method == "best" else found)}

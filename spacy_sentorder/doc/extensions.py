@@ -1,15 +1,19 @@
 """The public attributes. The getters are module-level functions so that they can be pickled."""
 
-from itertools import combinations
+from itertools import combinations, pairwise
+from math import prod
+from statistics import fmean
 from typing import Any
 
 import numpy as np
 from spacy.tokens import Doc, Span
 
 from ..algorithms import positions
-from ..algorithms.scores import Floats
+from ..algorithms.scores import Floats, Ints
+from .orders import order_moves, revised_text
 from .records import ORDER, POSITION, Record
 from .sentences import rebuild_text
+from .summary import summarize
 
 
 def sent_order(doc: Doc) -> list[int]:
@@ -44,6 +48,22 @@ def constraints(doc: Doc) -> list[tuple[int, int, float]]:
     ]
 
 
+def order_confidence(doc: Doc) -> float:
+    _, records = ORDER.of_doc(doc, "confidence")
+    return float(prod({record["offset"]: record["confidence"] for record in records}.values()))
+
+
+def order_coherence(doc: Doc) -> float | None:
+    flows = [
+        record["flow"] for record in ORDER.of_doc(doc, "flow")[1] if record["flow"] is not None
+    ]
+    return fmean(flows) if flows else None
+
+
+def order_flow(sent: Span) -> float | None:
+    return ORDER.of_sentence(sent, "flow")["flow"]
+
+
 def order_rank(sent: Span) -> int:
     return int(ORDER.of_sentence(sent)["rank"])
 
@@ -61,17 +81,41 @@ def expected_quantile(sent: Span) -> float:
     return float(positions.expected_quantiles(sentence_ppd(sent)))
 
 
+def role(sent: Span) -> str:
+    return positions.role(sentence_ppd(sent))
+
+
+def summary_score(sent: Span) -> float | None:
+    return POSITION.of_sentence(sent, "summary_score")["summary_score"]
+
+
 def ppd_order(doc: Doc) -> list[int]:
     _, records = POSITION.of_doc(doc)
-    return positions.ppd_order(_stack_ppds(records), np.array([r["tie_break"] for r in records]))
+    read, ppd = _read_ppds(records)
+    order = np.arange(len(records))
+    order[read] = read[positions.ppd_order(ppd, np.array([records[i]["tie_break"] for i in read]))]
+    return order.tolist()
 
 
 def ppd_coherence(doc: Doc) -> float | None:
-    return positions.ppd_coherence(doc_ppd(doc))
+    return positions.ppd_coherence(_read_ppds(POSITION.of_doc(doc)[1])[1])
 
 
-def summary_sents(doc: Doc) -> list[Span]:
-    return [span for span, record in zip(*POSITION.of_doc(doc), strict=True) if record["summary"]]
+def ppd_breaks(doc: Doc) -> list[int]:
+    read, ppd = _read_ppds(POSITION.of_doc(doc)[1])
+    return read[positions.ppd_breaks(ppd)].tolist() if len(read) else []
+
+
+def section_spans(doc: Doc) -> list[Span]:
+    spans, records = POSITION.of_doc(doc, "section")
+    starts = [span.start for span, record in zip(spans, records, strict=True) if record["section"]]
+    return [doc[start:end] for start, end in pairwise([0, *starts[1:], len(doc)]) if spans]
+
+
+def _read_ppds(records: list[Record]) -> tuple[Ints, Floats]:
+    """The indices and PPDs of the sentences that a model read, as opposed to headings and code."""
+    read = np.flatnonzero([record["tie_break"] >= 0 for record in records])
+    return read, _stack_ppds(records)[read]
 
 
 def _by_rank(records: list[Record]) -> list[int]:
@@ -87,6 +131,9 @@ _EXTENSIONS: list[tuple[type[Doc] | type[Span], str, dict[str, Any]]] = [
     (Span, POSITION.extension, {"default": None}),
     (Span, "pinned", {"default": False}),
     (Span, "order_rank", {"getter": order_rank}),
+    (Span, "order_flow", {"getter": order_flow}),
+    (Span, "role", {"getter": role}),
+    (Span, "summary_score", {"getter": summary_score}),
     (Span, "ppd", {"getter": sentence_ppd}),
     (Span, "expected_quantile", {"getter": expected_quantile}),
     (Doc, "sent_order", {"getter": sent_order}),
@@ -94,10 +141,16 @@ _EXTENSIONS: list[tuple[type[Doc] | type[Span], str, dict[str, Any]]] = [
     (Doc, "ordered_text", {"getter": ordered_text}),
     (Doc, "precedence", {"getter": precedence}),
     (Doc, "constraints", {"getter": constraints}),
+    (Doc, "order_confidence", {"getter": order_confidence}),
+    (Doc, "order_coherence", {"getter": order_coherence}),
+    (Doc, "order_moves", {"getter": order_moves}),
+    (Doc, "revised_text", {"getter": revised_text}),
     (Doc, "ppd", {"getter": doc_ppd}),
     (Doc, "ppd_order", {"getter": ppd_order}),
     (Doc, "ppd_coherence", {"getter": ppd_coherence}),
-    (Doc, "summary_sents", {"getter": summary_sents}),
+    (Doc, "summary_sents", {"getter": summarize}),
+    (Doc, "ppd_breaks", {"getter": ppd_breaks}),
+    (Doc, "section_spans", {"getter": section_spans}),
 ]
 
 

@@ -28,13 +28,14 @@ class Records:
             place = {"index": index, "count": len(spans), "chars": _length(span.doc)}
             span._.set(self.extension, record | place)
 
-    def of_sentence(self, span: Span) -> Record:
+    def of_sentence(self, span: Span, field: str = "index") -> Record:
         record = span._.get(self.extension)
         if record is None or record["chars"] != _length(span.doc):
             raise self._missing(span.doc, "This Span is not a sentence that was processed")
+        self._require(field, [record])
         return record
 
-    def of_doc(self, doc: Doc) -> tuple[list[Span], list[Record]]:
+    def of_doc(self, doc: Doc, field: str = "index") -> tuple[list[Span], list[Record]]:
         if not doc.has_annotation("SENT_START"):
             raise self._missing(doc, "This Doc has lost its sentence boundaries")
         spans = sentence_spans(doc)
@@ -42,7 +43,20 @@ class Records:
         for index, record in enumerate(records):
             if record is None or (record["index"], record["count"]) != (index, len(spans)):
                 raise self._missing(doc, "This Doc was merged, cut or split again")
+        self._require(field, records)
         return spans, records
+
+    def holds(self, doc: Doc, field: str = "index") -> bool:
+        """Whether the Doc's first sentence has this result."""
+        spans = sentence_spans(doc) if doc.has_annotation("SENT_START") else []
+        return bool(spans) and field in (spans[0]._.get(self.extension) or ())
+
+    def _require(self, field: str, records: Sequence[Record]) -> None:
+        if records and field not in records[0]:
+            raise ValueError(
+                f"This Doc doesn't hold that result. Run '{self.component}' on it again"
+                + (", with the default `review`." if field in ("flow", "move") else ".")
+            )
 
     def _missing(self, doc: Doc, cause: str) -> ValueError:
         if any(isinstance(key, tuple) and self.extension in key for key in doc.user_data):
@@ -61,6 +75,10 @@ def _length(doc: Doc) -> int:
 
 
 ORDER = Records("sentorder_order", "sentence_orderer")
-"""`rank`; `precedence`, the sentence's row within its set; `offset`, that set's first index."""
+"""`rank`; `offset`, the first index of the sentence's set; `precedence`, its row within that set;
+`opening` and `links`, the log-probabilities that it comes first, and that each member (in the
+canonical order) or the end follows it; `confidence`, in the set's order; `flow`; and `move`, which
+is None or holds the move's number, source, target and confidence."""
 POSITION = Records("sentorder_position", "position_distribution")
-"""`ppd`; `tie_break`, the sentence's place in the canonical order; `summary`, a flag."""
+"""`ppd`; `tie_break`, the sentence's place in the canonical order; `summary`, a flag;
+`summary_score`; and `section`, a flag on each section's first sentence."""

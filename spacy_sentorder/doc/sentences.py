@@ -5,17 +5,16 @@ from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import cast
 
-import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 from spacy.vocab import Vocab
-from thinc.types import Ints2d
 
 from ..algorithms.text import canonical_order
+from .boundaries import ensure_boundaries, layout_of
+from .layout import Gap
 from .markers import list_markers, markers_at
-from .splitter import OPENERS, sentence_starts
+from .splitter import OPENERS
 
 _NEWLINE = re.compile(r"\r\n?|\n")
 _STRANDED = re.compile(rf"\s[{re.escape(OPENERS)}]+$")
@@ -30,7 +29,22 @@ class Sentence:
     end: int
     """With `start`, the characters that move: no list marker or white space at either end."""
     text: str
-    """What a model reads. It is empty for a divider such as "* * *", or a bare list marker."""
+    """What a model reads. It is empty for a heading, code, a divider or a bare marker."""
+    gap: Gap | None = None
+    """What lies before it, where the layout has settled that."""
+    heading: bool = False
+
+    @property
+    def shown(self) -> str:
+        """As the writer typed it, but on one line and without its list marker."""
+        offset = self.span.start_char
+        stranded = (
+            self.span.doc[self.span.start - 1].text[self.start - offset :]
+            if self.start < offset
+            else ""
+        )
+        own = self.span.text[max(0, self.start - offset) : self.end - offset]
+        return " ".join((stranded + own or self.span.text).split())
 
     def moved_to(self, doc: Doc) -> "Sentence":
         """The same sentence in another Doc of the same text."""
@@ -75,16 +89,6 @@ def check_sentences(sentences: Iterable[str]) -> list[str]:
     return [str(sentence) for sentence in checked]  # spaCy refuses subclasses such as NumPy's
 
 
-def ensure_boundaries(doc: Doc) -> None:
-    """Split a Doc into sentences, unless something has done so."""
-    if doc.has_annotation("SENT_START"):
-        return
-    starts = sentence_starts(doc.text, doc.lang_ or "en")[1:]
-    flags = np.where(np.isin(doc.to_array("IDX"), starts), 1, -1)
-    flags[0] = 1
-    doc.from_array(["SENT_START"], cast(Ints2d, flags.astype(np.uint64)[:, None]))
-
-
 def sentence_spans(doc: Doc) -> list[Span]:
     """The non-blank sentences, which all indices count."""
     ensure_boundaries(doc)
@@ -114,7 +118,12 @@ def find_sentences(doc: Doc) -> list[Sentence]:
         chars[start:end] = " " * (end - start)
     bare = "".join(chars)
     bodies = (_content(bare, *content) for content in contents)
-    return [Sentence(s, a, b, bare[a:b]) for s, (a, b) in zip(spans, bodies, strict=True)]
+    return [
+        Sentence(span, *piece[1:])
+        if (piece := layout_of(span))
+        else Sentence(span, a, b, bare[a:b])
+        for span, (a, b) in zip(spans, bodies, strict=True)
+    ]
 
 
 def blind_order(sentences: Sequence[Sentence], indices: Iterable[int]) -> list[int]:
@@ -123,10 +132,22 @@ def blind_order(sentences: Sequence[Sentence], indices: Iterable[int]) -> list[i
     return [readable[i] for i in canonical_order([sentences[index].text for index in readable])]
 
 
+def find_regions(sentences: Sequence[Sentence]) -> list[range]:
+    """The runs of sentences between barriers, such as headings."""
+    cuts = [i for i, (a, b) in enumerate(pairwise(sentences), 1) if _barrier_between(a, b)]
+    return _runs(0, cuts, len(sentences))
+
+
 def find_paragraphs(doc: Doc, sentences: Sequence[Sentence]) -> list[range]:
     """Blank lines end paragraphs. So do single breaks, in text that has one paragraph a line."""
     text = doc.text
-    gaps = [len(_NEWLINE.findall(text, a.end, b.start)) for a, b in pairwise(sentences)]
+
+    def breaks(a: Sentence, b: Sentence) -> int:
+        if _barrier_between(a, b) or b.gap == "paragraph":
+            return 2
+        return 0 if b.gap else len(_NEWLINE.findall(text, a.end, b.start))
+
+    gaps = [breaks(a, b) for a, b in pairwise(sentences)]
     line_starts = [i for i, gap in enumerate(gaps, 1) if gap]
     found = []
     for block in _runs(0, [i for i in line_starts if gaps[i - 1] > 1], len(sentences)):
@@ -150,6 +171,10 @@ def rebuild_text(doc: Doc, order: Sequence[int]) -> str:
         pieces += text[done : slot.start], text[sentences[index].start : sentences[index].end]
         done = slot.end
     return "".join(pieces) + text[done:]
+
+
+def _barrier_between(before: Sentence, after: Sentence) -> bool:
+    return before.heading or after.gap == "barrier"
 
 
 def _content(text: str, start: int, end: int) -> tuple[int, int]:

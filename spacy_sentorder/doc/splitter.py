@@ -10,14 +10,13 @@ from itertools import pairwise
 
 import sentencex
 
-from .lines import Line, blocks
+from .lines import STOP, Line, blocks
 from .markers import list_markers
 
 _MIN_WRAP_WIDTH = 20
 _MAX_WRAP_WIDTH = 135
 _RAGGED = 0.8
 """Lines wrapped by hand or in a proportional font reach this share of the longest one."""
-_STOP = re.compile(r"""[.!?…。！？]["'”’»)\]]*$""")
 _TITLE = re.compile(r"\b(?:Mrs?|Ms|Dr|Prof|St|Mt|Gen|Sen|Rev|Capt|Fig|vs|cf|e\.g|i\.e)\.$")
 _DANGLING = re.compile(r"(?:,|\b(?:a|an|the|of|and|or|but|whose|than|its|their))$")
 _CLOSED_ASIDE = re.compile(r"""\([^()]*[.!?]["”’]?\) +(?=["“‘(]?[A-Z])""")
@@ -92,7 +91,7 @@ def _is_full(above: Line, line: Line, width: float) -> bool:
 
 
 def _has_stop(line: Line) -> bool:
-    return bool(_STOP.search(line.text[-20:]))
+    return bool(STOP.search(line.text[-20:]))
 
 
 def _has_inner_stop(line: Line) -> bool:

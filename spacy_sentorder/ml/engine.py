@@ -34,15 +34,18 @@ class Engine:
         self._copies: WeakKeyDictionary[Doc, weakref.ref[Engine]] = WeakKeyDictionary()
 
     def predict(self, sets: Sets) -> list[Scores]:
-        """Score each set. A result waits beside its Doc until a second component collects it."""
+        """Score each set. A result waits beside its Doc until a second component collects it.
+
+        Sets of the same sentences, such as shuffles of one text, are read once.
+        """
         keys = [tuple(sentence.text for sentence in members) for members in sets]
         waiting = [self.results.setdefault(s[0].span.doc, {}) if s else {} for s in sets]
         found = [results.pop(key, None) for results, key in zip(waiting, keys, strict=True)]
         new = [index for index, scores in enumerate(found) if scores is None]
-        for index, scores in zip(
-            new, self.network.predict(texts([sets[i] for i in new])), strict=True
-        ):
-            found[index] = waiting[index][keys[index]] = scores
+        unread = {keys[index]: sets[index] for index in new}
+        read = dict(zip(unread, self.network.predict(texts([*unread.values()])), strict=True))
+        for index in new:
+            found[index] = waiting[index][keys[index]] = read[keys[index]]
         return [scores for scores in found if scores is not None]
 
     def for_training(self, batch: Doc) -> "Engine":

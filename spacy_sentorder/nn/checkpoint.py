@@ -16,7 +16,7 @@ from .encoder import EncoderShape
 from .hub import fetch, load_pretrained
 from .network import OnePass, Settings
 
-FORMAT = 1
+FORMAT = 2
 FILENAME = "checkpoint.safetensors"
 _SHIPPED = Path(__file__).parent.parent / "weights"
 
@@ -44,8 +44,8 @@ def new_network(settings: Settings) -> OnePass:
     """A pretrained encoder under untrained adapters and heads."""
     pretrained = load_pretrained(settings.encoder, settings.revision)
     network = OnePass(settings, pretrained.shape, pretrained.tokenizer)
-    network.encoder.load_state_dict(network.encoder.state_dict() | pretrained.tensors)
-    return network.eval()
+    encoder = {f"encoder.{name}": tensor for name, tensor in pretrained.tensors.items()}
+    return _filled(network, network.state_dict() | encoder)
 
 
 def dumps(network: OnePass, *, whole: bool, language: str | None = None) -> bytes:
@@ -69,15 +69,22 @@ def loads(data: bytes) -> OnePass:
         raise ValueError(
             f"The model file is cut short, or is not a spacy-sentorder checkpoint ({error})."
         ) from error
-    if version != FORMAT:
+    if version not in (1, FORMAT):
         raise ValueError(
             f"The checkpoint has format {version}. Upgrade spacy-sentorder to open it."
         )
-    settings = Settings(**description["settings"])
+    settings = Settings(**description["settings"] | ({"judges": False} if version == 1 else {}))
     if "shape" in description:
         network = OnePass(settings, EncoderShape(**description["shape"]), description["tokenizer"])
     else:
         network = new_network(settings)
         tensors |= {n: p for n, p in network.named_parameters() if not p.requires_grad}
-    network.load_state_dict(tensors)
+    return _filled(network, tensors)
+
+
+def _filled(network: OnePass, tensors: dict[str, torch.Tensor]) -> OnePass:
+    """Frozen weights keep the precision that they came in, and trained ones are fp32."""
+    trained = network.trained_parameters()
+    tensors = {name: t.float() if name in trained else t for name, t in tensors.items()}
+    network.load_state_dict(tensors, assign=True)
     return network.eval()

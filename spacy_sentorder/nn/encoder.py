@@ -1,4 +1,4 @@
-"""A frozen BERT-style encoder with trainable low-rank adapters, run on unpadded word pieces."""
+"""A BERT-style encoder on unpadded word pieces, trained whole or through low-rank adapters."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -23,22 +23,26 @@ class EncoderShape:
     layers: int
     shared_layers: bool
     norm_epsilon: float
+    running_text: bool = False
+    """It was pretrained on plain runs of sentences, with no special piece between them."""
 
 
-class Frozen(nn.Module):
-    """A pretrained weight and bias, kept in fp32 with a copy in the precision of the input."""
+class Affine(nn.Module):
+    """A pretrained weight and bias, with a copy in the precision of the input."""
 
     def __init__(self, *shape: int) -> None:
         super().__init__()
         self.weight = nn.Parameter(torch.empty(shape), requires_grad=False)
         self.bias = nn.Parameter(torch.empty(shape[0]), requires_grad=False)
-        self._copies: dict[tuple[torch.device, torch.dtype], tuple[Tensor, Tensor]] = {}
+        self.copies: dict[tuple[torch.device, torch.dtype], tuple[Tensor, Tensor]] = {}
 
     def like(self, x: Tensor) -> tuple[Tensor, Tensor]:
+        if self.weight.requires_grad and torch.is_grad_enabled():
+            return self.weight.to(x), self.bias.to(x)
         key = x.device, x.dtype
-        if key not in self._copies:
-            self._copies[key] = self.weight.to(x), self.bias.to(x)
-        return self._copies[key]
+        if key not in self.copies:
+            self.copies[key] = self.weight.to(x), self.bias.to(x)
+        return self.copies[key]
 
 
 class Adapter(nn.Module):
@@ -48,16 +52,17 @@ class Adapter(nn.Module):
         super().__init__()
         self.down = nn.Parameter(torch.randn(rank, inputs) / inputs**0.5)
         self.up = nn.Parameter(torch.zeros(outputs, rank))
-        self.merged: dict[tuple[torch.device, torch.dtype], Tensor] = {}
+        self.copies: dict[tuple[torch.device, torch.dtype], tuple[Tensor, Tensor]] = {}
 
-    def forward(self, x: Tensor, frozen: Frozen) -> Tensor:
-        weight, bias = frozen.like(x)
+    def forward(self, x: Tensor, base: Affine) -> Tensor:
         if torch.is_grad_enabled():
-            return F.linear(x, weight, bias).addmm_(F.linear(x, self.down.to(x)), self.up.to(x).T)
+            unchanged = F.linear(x, *base.like(x))
+            return unchanged.addmm_(F.linear(x, self.down.to(x)), self.up.to(x).T)
         key = x.device, x.dtype
-        if key not in self.merged:
-            self.merged[key] = torch.addmm(frozen.weight, self.up, self.down).to(x)
-        return F.linear(x, self.merged[key], bias)
+        if key not in self.copies:
+            merged = torch.addmm(base.weight.float(), self.up, self.down)
+            self.copies[key] = merged.to(x), base.bias.to(x)
+        return F.linear(x, *self.copies[key])
 
 
 class Windows:
@@ -102,10 +107,10 @@ class Encoder(nn.Module):
         self.pieces = _frozen_table(shape.vocabulary, narrow)
         self.positions = _frozen_table(shape.positions, narrow)
         self.segments = _frozen_table(shape.segments, narrow)
-        self.input_norm = Frozen(narrow)
-        self.widen = Frozen(width, narrow) if shape.shared_layers else None
+        self.input_norm = Affine(narrow)
+        self.widen = Affine(width, narrow) if shape.shared_layers else None
         self.layers = nn.ModuleList(
-            nn.ModuleDict({name: Frozen(*size) for name, size in layer.items()})
+            nn.ModuleDict({name: Affine(*size) for name, size in layer.items()})
             for _ in range(1 if shape.shared_layers else shape.layers)
         )
         # Each depth has adapters of its own, even where all depths share one layer.
@@ -114,8 +119,11 @@ class Encoder(nn.Module):
                 f"{depth}_{name}": Adapter(*size, rank)
                 for depth in range(frozen_layers, shape.layers)
                 for name, size in projections.items()
+                if rank
             }
         )
+        if not rank:
+            self.layers[0 if shape.shared_layers else frozen_layers :].requires_grad_()
 
     def forward(
         self, pieces: Tensor, segments: Tensor, lengths: Sequence[int], dtype: torch.dtype
@@ -124,7 +132,7 @@ class Encoder(nn.Module):
         windows = Windows(lengths, pieces.device)
         length = len(pieces)
         pieces, segments = (F.pad(ids, (0, windows.filler)) for ids in (pieces, segments))
-        x = self.pieces[pieces] + self.positions[windows.positions]
+        x = self.pieces[pieces].float() + self.positions[windows.positions]
         x = self._norm(x + self.segments[segments % self.shape.segments], self.input_norm)
         x = (F.linear(x, *self.widen.like(x)) if self.widen else x).to(dtype)
         for depth in range(self.shape.layers):
@@ -137,22 +145,24 @@ class Encoder(nn.Module):
             x = self._norm(x, self._part(depth, "output_norm"))
         return x[:length]
 
-    def forget_merged_weights(self) -> None:
-        """Call after changing the adapters."""
+    def forget_copies(self) -> None:
+        """Call after changing the trained weights."""
         for module in self.modules():
-            if isinstance(module, Adapter):
-                module.merged.clear()
+            if isinstance(module, Adapter) or (
+                isinstance(module, Affine) and module.weight.requires_grad
+            ):
+                module.copies.clear()
 
-    def _part(self, depth: int, name: str) -> Frozen:
+    def _part(self, depth: int, name: str) -> Affine:
         return getattr(self.layers[depth % len(self.layers)], name)
 
     def _project(self, x: Tensor, depth: int, name: str) -> Tensor:
-        frozen = self._part(depth, name)
+        base = self._part(depth, name)
         if (key := f"{depth}_{name}") in self.adapters:
-            return self.adapters[key](x, frozen)
-        return F.linear(x, *frozen.like(x))
+            return self.adapters[key](x, base)
+        return F.linear(x, *base.like(x))
 
-    def _norm(self, x: Tensor, norm: Frozen) -> Tensor:
+    def _norm(self, x: Tensor, norm: Affine) -> Tensor:
         return F.layer_norm(x, x.shape[-1:], *norm.like(x), self.shape.norm_epsilon)
 
 

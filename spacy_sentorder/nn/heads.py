@@ -1,4 +1,4 @@
-"""From a vector for each sentence to precedence, successor and position logits."""
+"""From a vector for each sentence to the logits of `Scores`."""
 
 from collections.abc import Sequence
 
@@ -36,7 +36,7 @@ class Mixer(nn.Module):
 
 
 class Heads(nn.Module):
-    def __init__(self, inputs: int, width: int, quantiles: int) -> None:
+    def __init__(self, inputs: int, width: int, quantiles: int, judges: bool) -> None:
         super().__init__()
         self.narrow = nn.Linear(inputs, width)
         self.edge = nn.Parameter(torch.zeros(1, width))
@@ -44,7 +44,12 @@ class Heads(nn.Module):
         self.position = nn.Linear(width, quantiles)
         self.earliness = nn.Linear(width, 1)
         self.roles = nn.Linear(width, 4 * width)
-        self.pair = nn.Linear(width, 2)
+        self.pair = nn.Linear(width, 4 if judges else 2)
+        self.traits = nn.Linear(width, 2) if judges else None
+        if self.traits:
+            # Salience stays at exactly 0 unless it is trained on summaries.
+            nn.init.zeros_(self.traits.weight)
+            nn.init.zeros_(self.traits.bias)
         # An encoder senses whether two sentences are swapped *as it read them*. To use that, the
         # pair head must know how they lay in its window.
         layouts = 2 * _REACH + 1
@@ -60,23 +65,28 @@ class Heads(nn.Module):
         window = F.pad(pad_sequence(list(windows), True, padding_value=-2), (1, 0), value=-1)
         x = self.mixer(x, window > -2)
         position = self.position(x[:, 1:])
+        traits = self.traits(x[:, 1:]) if self.traits else x[:, :0, :0]
         if x.shape[1] - 1 > MAX_ORDERED:
             unscored = x.new_zeros(0, 0)
-            return [(unscored, unscored, position[i, : len(s)]) for i, s in enumerate(sets)]
-        before, successor = self._pairs(x, window).unbind(-1)
+            return [
+                (unscored, unscored, position[i, :n], unscored, unscored, traits[i, :n])
+                for i, n in enumerate(map(len, sets))
+            ]
+        before, successor, *judged = self._pairs(x, window).unbind(-1)
         before = (before + self.earliness(x))[:, 1:, 1:]
-        precedence = before - before.transpose(1, 2)
-        return [
-            (
-                precedence[i, :n, :n],
-                successor[i, : n + 1, : n + 1].roll((-1, -1), (0, 1)),
-                position[i, :n],
-            )
+        precedence = before - before.mT
+        outputs: list[tuple[Tensor, ...]] = [
+            (precedence[i, :n, :n], _edge_last(successor[i], n), position[i, :n])
             for i, n in enumerate(map(len, sets))
         ]
+        if self.traits:
+            link, together = judged[0] + successor, (judged[1] + judged[1].mT)[:, 1:, 1:]
+            for i, n in enumerate(map(len, sets)):
+                outputs[i] += _edge_last(link[i], n), together[i, :n, :n], traits[i, :n]
+        return outputs
 
     def _pairs(self, x: Tensor, window: Tensor) -> Tensor:
-        """Two logits for each ordered pair, a few rows at a time so that memory stays small."""
+        """The logits of each ordered pair, a few rows at a time so that memory stays small."""
         first, second, left, right = self.roles(x).chunk(4, -1)
         index = torch.arange(x.shape[1], device=x.device)
         logits = []
@@ -89,5 +99,9 @@ class Heads(nn.Module):
             hidden = F.gelu(hidden + second[:, None] + F.embedding(layout, self.layout_input))
             by_layout = F.linear(hidden, self.layout_pair).unflatten(-1, (-1, 2))
             chosen = by_layout.take_along_dim(layout[..., None, None], dim=-2).squeeze(-2)
-            logits.append(self.pair(hidden) + chosen)
+            logits.append(self.pair(hidden) + F.pad(chosen, (0, self.pair.out_features - 2)))
         return torch.cat(logits, dim=1)
+
+
+def _edge_last(matrix: Tensor, n: int) -> Tensor:
+    return matrix[: n + 1, : n + 1].roll((-1, -1), (0, 1))

@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 import torch
-from safetensors.torch import load_file
+from safetensors import safe_open
 from torch import Tensor
 
 from .encoder import EncoderShape
 
-_MODEL_TYPES = ("albert", "bert", "roberta", "xlm-roberta")
+_MODEL_TYPES = ("albert", "bart", "bert", "roberta", "xlm-roberta")
 _BERT_LAYER = {
     "qkv": ("attention.self.query", "attention.self.key", "attention.self.value"),
     "attention": ("attention.output.dense",),
@@ -31,6 +31,31 @@ _ALBERT_LAYER = {
     "contract": ("ffn_output",),
     "output_norm": ("full_layer_layer_norm",),
 }
+_BART_LAYER = {
+    "qkv": ("self_attn.q_proj", "self_attn.k_proj", "self_attn.v_proj"),
+    "attention": ("self_attn.out_proj",),
+    "attention_norm": ("self_attn_layer_norm",),
+    "expand": ("fc1",),
+    "contract": ("fc2",),
+    "output_norm": ("final_layer_norm",),
+}
+_BART_SETTINGS = {
+    "hidden_act": "activation_function",
+    "hidden_size": "d_model",
+    "intermediate_size": "encoder_ffn_dim",
+    "num_attention_heads": "encoder_attention_heads",
+    "num_hidden_layers": "encoder_layers",
+}
+_BART_TENSORS = {
+    r"^(shared|(en|de)coder\.embed_tokens)": "embeddings.word_embeddings",
+    r"^encoder\.embed_positions": "embeddings.position_embeddings",
+    r"^encoder\.layernorm_embedding": "embeddings.LayerNorm",
+}
+_RENAMES = {
+    r"^(albert|bert|roberta|model)\.": "",
+    r"\.gamma$": ".weight",
+    r"\.beta$": ".bias",
+} | _BART_TENSORS
 
 
 class Pretrained(NamedTuple):
@@ -65,8 +90,13 @@ def fetch(source: str, filename: str, revision: str | None = None) -> Path:
 def load_pretrained(source: str, revision: str | None) -> Pretrained:
     config = json.loads(fetch(source, "config.json", revision).read_bytes())
     kind = config.get("model_type")
+    if kind == "bart":
+        config |= {bert: config[bart] for bert, bart in _BART_SETTINGS.items()}
+        config |= {"type_vocab_size": 1, "layer_norm_eps": 1e-5}
+        config["max_position_embeddings"] += 2
     if (
         kind not in _MODEL_TYPES
+        or config.get("scale_embedding")
         or config["hidden_act"] not in ("gelu", "gelu_new")
         or config.get("position_embedding_type", "absolute") != "absolute"
         or config.get("num_hidden_groups", 1) * config.get("inner_group_num", 1) != 1
@@ -75,7 +105,7 @@ def load_pretrained(source: str, revision: str | None) -> Pretrained:
             f"'{source}' (model type {kind}) is not a supported encoder. "
             f"Use a standard one of these types: {', '.join(_MODEL_TYPES)}."
         )
-    first_position = config["pad_token_id"] + 1 if "roberta" in kind else 0
+    first_position = config["pad_token_id"] + 1 if "roberta" in kind else 2 * (kind == "bart")
     shape = EncoderShape(
         vocabulary=config["vocab_size"],
         positions=config["max_position_embeddings"] - first_position,
@@ -87,35 +117,52 @@ def load_pretrained(source: str, revision: str | None) -> Pretrained:
         layers=config["num_hidden_layers"],
         shared_layers=kind == "albert",
         norm_epsilon=config["layer_norm_eps"],
+        running_text=kind == "bart",
     )
     tokenizer = fetch(source, "tokenizer.json", revision).read_text(encoding="utf-8")
-    tensors = _convert(load_file(fetch(source, "model.safetensors", revision)), shape)
+    tensors = _convert(fetch(source, "model.safetensors", revision), kind, shape)
     tensors["positions"] = tensors["positions"][first_position:].clone()
     return Pretrained(shape, tensors, tokenizer)
 
 
-def _convert(stored: dict[str, Tensor], shape: EncoderShape) -> dict[str, Tensor]:
-    theirs = {
-        re.sub(r"^(albert|bert|roberta)\.", "", name)
-        .replace(".gamma", ".weight")
-        .replace(".beta", ".bias"): tensor.float()
-        for name, tensor in stored.items()
-    }
+def _convert(path: Path, kind: str, shape: EncoderShape) -> dict[str, Tensor]:
+    """Read the encoder's tensors, and none of a decoder's or a task's."""
+    file = safe_open(path, "pt")
+    stored = {_rename(name): name for name in file.keys()}  # noqa: SIM118
+
+    def read(*names: str) -> Tensor:
+        parts = [file.get_tensor(stored[name]) for name in names]
+        halves = [part.half() for part in parts]
+        # Weights that were trained in fp16 lose nothing in it, and take half the room.
+        exact = all(map(torch.equal, halves, parts))
+        return torch.cat(halves) if exact else torch.cat(parts).float()
+
     modules = {"input_norm": ["embeddings.LayerNorm"]}
-    if shape.shared_layers:
+    depths = range(shape.layers)
+    if kind == "albert":
         modules["widen"] = ["encoder.embedding_hidden_mapping_in"]
         prefixes, layer = ["encoder.albert_layer_groups.0.albert_layers.0"], _ALBERT_LAYER
+    elif kind == "bart":
+        prefixes, layer = [f"encoder.layers.{depth}" for depth in depths], _BART_LAYER
     else:
-        prefixes, layer = [f"encoder.layer.{depth}" for depth in range(shape.layers)], _BERT_LAYER
+        prefixes, layer = [f"encoder.layer.{depth}" for depth in depths], _BERT_LAYER
     for depth, prefix in enumerate(prefixes):
         for name, parts in layer.items():
             modules[f"layers.{depth}.{name}"] = [f"{prefix}.{part}" for part in parts]
     return {
-        "pieces": theirs["embeddings.word_embeddings.weight"],
-        "positions": theirs["embeddings.position_embeddings.weight"],
-        "segments": theirs["embeddings.token_type_embeddings.weight"],
+        "pieces": read("embeddings.word_embeddings.weight"),
+        "positions": read("embeddings.position_embeddings.weight"),
+        "segments": torch.zeros(1, shape.width)
+        if kind == "bart"
+        else read("embeddings.token_type_embeddings.weight"),
     } | {
-        f"{name}.{kind}": torch.cat([theirs[f"{part}.{kind}"] for part in parts])
+        f"{name}.{tensor}": read(*(f"{part}.{tensor}" for part in parts))
         for name, parts in modules.items()
-        for kind in ("weight", "bias")
+        for tensor in ("weight", "bias")
     }
+
+
+def _rename(name: str) -> str:
+    for pattern, replacement in _RENAMES.items():
+        name = re.sub(pattern, replacement, name)
+    return name

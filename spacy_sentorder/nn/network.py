@@ -11,6 +11,7 @@ from ..algorithms.batching import batch_by_size
 from ..algorithms.scores import Scores
 from .encoder import Encoder, EncoderShape
 from .heads import PAIR_BUDGET, Heads
+from .progress import on_read
 from .reader import Reader, Window
 
 _PIECE_BUDGET = {"cpu": 2048, "cuda": 32768}
@@ -24,11 +25,14 @@ class Settings:
     frozen_layers: int
     """The lowest layers, which get no adapters and need no backward pass."""
     rank: int
+    """Of the adapters. With 0 there are none, and the layers themselves are trained."""
     width: int
     quantiles: int
     sentence_pieces: int
     language: str | None = None
     """Set on export, so that the checkpoint isn't used on another language by mistake."""
+    judges: bool = True
+    """Whether it has the heads for links, sections and salience."""
 
 
 class OnePass(nn.Module):
@@ -37,9 +41,11 @@ class OnePass(nn.Module):
     def __init__(self, settings: Settings, shape: EncoderShape, tokenizer: str) -> None:
         super().__init__()
         self.settings = settings
-        self.reader = Reader(tokenizer, settings.sentence_pieces, shape.positions)
+        self.reader = Reader(
+            tokenizer, settings.sentence_pieces, shape.positions, shape.running_text
+        )
         self.encoder = Encoder(shape, settings.rank, settings.frozen_layers)
-        self.heads = Heads(2 * shape.width, settings.width, settings.quantiles)
+        self.heads = Heads(2 * shape.width, settings.width, settings.quantiles, settings.judges)
 
     @property
     def device(self) -> torch.device:
@@ -56,7 +62,7 @@ class OnePass(nn.Module):
         return [to_scores(next(outputs)) if sentences else empty for sentences in sets]
 
     def forward(self, sets: Sequence[Sequence[str]]) -> list[tuple[Tensor, ...]]:
-        """The three tensors of `Scores` for each set."""
+        """The tensors of `Scores` for each set."""
         layouts = [self.reader.windows(sentences) for sentences in sets]
         encoded = iter(self._encode([window for layout in layouts for window in layout]))
         vectors = [torch.cat(list(islice(encoded, len(layout)))) for layout in layouts]
@@ -70,6 +76,7 @@ class OnePass(nn.Module):
     def _encode(self, windows: list[Window]) -> list[Tensor]:
         """For each window, a vector a sentence: the mean of its pieces beside its first piece."""
         device = self.device
+        windows = [self.reader.framed(window) for window in windows]
         lengths = [sum(map(len, window)) for window in windows]
         encoded: dict[int, Tensor] = {}
         for batch in batch_by_size(lengths, _PIECE_BUDGET.get(device.type, _PIECE_BUDGET["cpu"])):
@@ -87,7 +94,10 @@ class OnePass(nn.Module):
             means = x.new_zeros(len(sizes), x.shape[1]).index_add(0, owners, x) / sizes[:, None]
             vectors = torch.cat([means, x[sizes.cumsum(0) - sizes]], dim=1)
             encoded.update(zip(batch, vectors.split([len(windows[i]) for i in batch]), strict=True))
-        return [encoded[index] for index in range(len(windows))]
+            if report := on_read.get():
+                report(len(sentences) - len(batch) * len(self.reader.frame))
+        unframed = slice(1, -1) if self.reader.frame else slice(None)
+        return [encoded[index][unframed] for index in range(len(windows))]
 
 
 def compute_dtype(device: torch.device) -> torch.dtype:

@@ -12,14 +12,16 @@ _CHARS_PER_PIECE = 16
 
 
 class Reader:
-    def __init__(self, json: str, sentence_pieces: int, window_pieces: int) -> None:
+    def __init__(self, json: str, sentence_pieces: int, positions: int, running_text: bool) -> None:
         self.json = json
-        self.sentence_pieces = min(sentence_pieces, window_pieces)
-        self.window_pieces = window_pieces
         self._tokenizer = Tokenizer.from_str(json)
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
         self._tokenizer.encode_special_tokens = True  # "[SEP]" in a user's text is only text
+        self.frame = self._tokenizer.encode("").ids if running_text else []
+        """The pieces that open and close a window, where its sentences have none of their own."""
+        self.window_pieces = positions - len(self.frame)
+        self.sentence_pieces = min(sentence_pieces, self.window_pieces)
 
     def pieces(self, sentence: str) -> list[int]:
         """A long sentence is read as its start and end, where the links to its neighbours are."""
@@ -27,7 +29,10 @@ class Reader:
         chars = limit * _CHARS_PER_PIECE
         if len(sentence) > 2 * chars:
             sentence = f"{sentence[:chars]} {sentence[-chars:]}"
-        ids = self._tokenizer.encode(sentence).ids
+        if self.frame:
+            ids = self._tokenizer.encode(f" {sentence}", add_special_tokens=False).ids
+        else:
+            ids = self._tokenizer.encode(sentence).ids
         tail = limit // 4
         return ids if len(ids) <= limit else ids[: limit - tail] + ids[-tail:]
 
@@ -45,3 +50,6 @@ class Reader:
             windows[-1].append(pieces)
             length += len(pieces)
         return windows
+
+    def framed(self, window: Window) -> Window:
+        return [self.frame[:1], *window, self.frame[1:]] if self.frame else window

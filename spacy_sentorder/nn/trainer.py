@@ -9,7 +9,7 @@ from ..algorithms.scores import Scores
 from .network import OnePass, to_scores
 
 HEAD_PACE = 2.5
-"""The heads' learning rate, as a multiple of the adapters'."""
+"""The heads' learning rate, as a multiple of the encoder's."""
 RAMP_STEPS = 10
 """Adam's moments aren't saved, so any run, a resumed one too, eases in while they fill."""
 
@@ -55,17 +55,17 @@ class Trainer:
             torch.nn.utils.clip_grad_norm_(self._parameters, clip, error_if_nonfinite=True)
         self._optimizer.step()
         self._optimizer.zero_grad()
-        self.network.encoder.forget_merged_weights()
+        self.network.encoder.forget_copies()
 
     def _backward(self) -> None:
         tensors: list[Tensor] = []
         gradients: list[Tensor] = []
         for batch in self._gradients:
             for output, gradient in zip(self._outputs, batch, strict=True):
-                tensors += output
-                gradients += [
-                    torch.as_tensor(g).to(t) for t, g in zip(output, gradient, strict=True)
-                ]
+                for tensor, part in zip(output, gradient, strict=False):
+                    if part.any():
+                        tensors.append(tensor)
+                        gradients.append(torch.as_tensor(part).to(tensor))
         if tensors:
             torch.autograd.backward(tensors, gradients)
         self._sets, self._outputs, self._gradients = (), [], []

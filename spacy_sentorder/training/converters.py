@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from hashlib import file_digest
 from pathlib import Path
 
-from .files import read_lines
+from ..doc.files import read_lines
 
 
 def verify(path: Path, md5: str) -> None:

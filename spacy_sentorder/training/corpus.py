@@ -1,6 +1,7 @@
 """The corpus reader and the batcher."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -10,32 +11,30 @@ from spacy.util import minibatch, registry
 
 from ..algorithms.batching import batch_by_size
 from ..doc.gold import shuffled_example
-from .files import read_texts
+from .reading import read_texts
+from .texts import Text, cut_runs, damaged
 
 
+@dataclass
 class Corpus:
     """Yields shuffled examples from unlabelled texts of two or more sentences.
 
-    With `train`, each call is a new epoch: the texts come in a new order with new shuffles.
-    Without it every call gives the same examples, so that scores can be compared.
+    With `train`, each call is a new epoch: the texts come in a new order with new shuffles, and
+    these shares of them are damaged and put in lower case. Without it every call gives the same
+    examples, so that scores can be compared.
     """
 
-    def __init__(
-        self,
-        path: Path,
-        *,
-        train: bool = False,
-        max_sentences: int = 0,
-        limit: int = 0,
-        seed: int = 0,
-    ) -> None:
-        self.path = path
-        self.train = train
-        self.max_sentences = max_sentences
-        self.limit = limit
-        self.seed = seed
+    path: Path
+    train: bool = False
+    max_sentences: int = 0
+    limit: int = 0
+    seed: int = 0
+    damage: float = 0.0
+    lowercase: float = 0.0
+
+    def __post_init__(self) -> None:
         self._epoch = 0
-        self._texts: list[list[str]] = []
+        self._texts: list[Text] = []
 
     def __call__(self, nlp: Language) -> Iterator[Example]:
         texts = self._read(nlp)
@@ -43,35 +42,37 @@ class Corpus:
         if self.train:
             self._epoch += 1
             texts = [run for text in texts for run in cut_runs(text, self.max_sentences, rng)]
-        for index in rng.permutation(len(texts))[: self.limit or None]:
-            yield shuffled_example(nlp.vocab, [nlp.make_doc(s) for s in texts[index]], rng)
+        for index in rng.permutation(len(texts))[: self.limit or None].tolist():
+            sentences, truth = texts[index]
+            if self.train and rng.random() < self.damage:
+                sentences, truth = damaged(texts, index, rng)
+            if self.train and rng.random() < self.lowercase:
+                sentences = [sentence.lower() for sentence in sentences]
+            yield shuffled_example(nlp.vocab, [nlp.make_doc(s) for s in sentences], rng, truth)
 
-    def _read(self, nlp: Language) -> list[list[str]]:
+    def _read(self, nlp: Language) -> list[Text]:
         if not self._texts:
-            self._texts = [text for text in read_texts(self.path, nlp) if len(text) > 1]
+            self._texts = [text for text in read_texts(self.path, nlp) if len(text.sentences) > 1]
         if not self._texts:
             raise ValueError(f"{self.path} holds no text of two or more sentences.")
         return self._texts
 
 
-def cut_runs(text: list[str], longest: int, rng: np.random.Generator) -> list[list[str]]:
-    """Cut a text of over `longest` sentences into runs, at places that change from call to call."""
-    if not longest or len(text) <= longest:
-        return [text]
-    starts = range(-int(rng.integers(longest)), len(text), longest)
-    runs = (text[max(start, 0) : start + longest] for start in starts)
-    return [run for run in runs if len(run) > 1]
-
-
 @registry.readers("spacy_sentorder.Corpus.v1")
 def create_corpus(
-    path: Path | None, train: bool = False, max_sentences: int = 0, limit: int = 0, seed: int = 0
+    path: Path | None,
+    train: bool = False,
+    max_sentences: int = 0,
+    limit: int = 0,
+    seed: int = 0,
+    damage: float = 0.0,
+    lowercase: float = 0.0,
 ) -> Corpus:
     if path is None:
         raise ValueError("No corpus was given. Pass --paths.train and --paths.dev.")
     if max_sentences < 0 or max_sentences == 1:
         raise ValueError("max_sentences must be 2 or more, or 0 for no limit.")
-    return Corpus(Path(path), train=train, max_sentences=max_sentences, limit=limit, seed=seed)
+    return Corpus(Path(path), train, max_sentences, limit, seed, damage, lowercase)
 
 
 class Batcher:

@@ -1,13 +1,15 @@
 """The blend of corpora on which the shipped weights are trained."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from .corpus import cut_runs
-from .files import read_records
+from ..algorithms.truth import describe
+from ..doc.files import read_records
+from .texts import Text, cut_runs
 
 
 class Part(NamedTuple):
@@ -18,30 +20,31 @@ class Part(NamedTuple):
     """Longer texts are cut into runs of this many sentences at most."""
 
 
-# Abstracts are learnt early, so most goes to ordinary prose. The long runs teach the heads to
-# compare sentences that didn't share a window.
+# Abstracts are learnt early, so most goes to ordinary prose. Runs from whole articles teach
+# sections, and how to order a long text.
 BLEND = (
-    Part("wikipedia", 0.42),
-    Part("simplewiki", 0.14),
+    Part("wikipedia", 0.36),
+    Part("simplewiki", 0.1),
     Part("books", 0.22),
     Part("sotu", 0.03),
-    Part("wikinews", 0.01, longest=7),
-    Part("wikipedia_articles", 0.04, longest=8),
-    Part("wikipedia_articles", 0.007, longest=40),
-    Part("acl", 0.083),
-    Part("arxiv", 0.05),
+    Part("wikinews", 0.02, longest=8),
+    Part("wikipedia_articles", 0.1, longest=14),
+    Part("wikipedia_articles", 0.02, longest=40),
+    Part("acl", 0.09),
+    Part("arxiv", 0.06),
 )
 # The ACL Anthology also hosts other publishers' volumes, some of them under non-commercial terms.
 ACL_PUBLISHER = "Association for Computational Linguistics"
+_URL = re.compile(r"https?:|www\.|github\.")
 
 
-def blend(data: Path, split: str, size: int, seed: int) -> Iterator[list[str]]:
-    """About `size` texts from `data/<corpus>/<split>.jsonl.gz`."""
+def blend(data: Path, split: str, size: int, seed: int) -> Iterator[dict[str, Any]]:
+    """The records of about `size` texts from `data/<corpus>/<split>.jsonl.gz`."""
     rng = np.random.default_rng(seed)
     for part in BLEND:
         texts = [
-            record["sentences"]
-            for _, record in read_records(data / part.corpus / f"{split}.jsonl.gz")
+            _text(record)
+            for record in read_records(data / part.corpus / f"{split}.jsonl.gz")
             if part.corpus != "acl" or record["publisher"] == ACL_PUBLISHER
         ]
         wanted = round(size * part.share)
@@ -49,6 +52,15 @@ def blend(data: Path, split: str, size: int, seed: int) -> Iterator[list[str]]:
             runs = [run for text in texts for run in cut_runs(text, part.longest, rng)]
             if not runs:
                 raise ValueError(f"The {split} split of {part.corpus} holds no usable text.")
-            for index in rng.permutation(len(runs))[:wanted]:
+            # In the corpus's order, so that neighbours in the blend are on like subjects.
+            for index in sorted(rng.permutation(len(runs))[:wanted]):
                 wanted -= 1
-                yield runs[index]
+                yield runs[index].to_record()
+
+
+def _text(record: dict[str, Any]) -> Text:
+    """Abstracts so often close with a link that a model would live on it, so that one goes."""
+    sentences = record["sentences"]
+    if _URL.search(sentences[-1]):
+        sentences = sentences[:-1]
+    return Text(sentences, describe(len(sentences), record.get("sections")))

@@ -1,0 +1,1 @@
+"""The training configs, which are installed as `spacy_sentorder.configs`."""

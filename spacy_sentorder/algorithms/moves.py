@@ -1,0 +1,78 @@
+"""The fewest moves worth making in a text that is probably sound already.
+
+The given order is weighed against repairs of it. A text of n sentences allows (n - 1) ** 2 moves,
+and each gets that share of the prior, so that false alarms don't grow with its length.
+"""
+
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from .metrics import longest_rising
+from .posterior import Posterior
+from .scores import Ints, sigmoid
+
+MARGIN = 1.0
+"""Log-odds that a move must win beyond its share of the prior; from scripts/fit_constants.py."""
+
+
+class Step(NamedTuple):
+    sentence: int
+    source: int
+    """Its index once the earlier steps are taken."""
+    target: int
+    confidence: float
+
+
+def best_repair(posterior: Posterior, pinned: Collection[int] = ()) -> tuple[Ints, float]:
+    """For sentences numbered as given: another order, and the log-odds that each move wins."""
+    n = posterior.n
+    given: Ints = np.arange(n)
+    untouched = posterior.earnings(given)
+    repair, odds, most = given, -np.inf, -np.inf
+    for order in (*_greedy_repairs(posterior, pinned), posterior.best()):
+        count = n - len(longest_rising(order.tolist()))
+        if count and all(order[index] == index for index in pinned):
+            won = posterior.earnings(order) - untouched - count * 2 * np.log(n - 1)
+            if won - count * MARGIN > most:
+                repair, odds, most = order, won / count, won - count * MARGIN
+    return repair, float(odds)
+
+
+def suggest_moves(posterior: Posterior, pinned: Collection[int] = (), parts: int = 1) -> list[Step]:
+    """`parts` is the number of passages in the paragraph, which share its prior."""
+    repair, odds = best_repair(posterior, pinned)
+    odds -= MARGIN + np.log(parts)
+    if odds <= 0:
+        return []
+    wanted: list[int] = repair.tolist()
+    settled = set(longest_rising(wanted))
+    current = sorted(wanted)
+    steps = []
+    for place, sentence in enumerate(wanted):
+        if sentence not in settled:
+            source = current.index(sentence)
+            current.pop(source)
+            target = current.index(wanted[place - 1]) + 1 if place else 0
+            current.insert(target, sentence)
+            steps.append(Step(sentence, source, target, float(sigmoid(np.array(odds)))))
+    return steps
+
+
+def _greedy_repairs(posterior: Posterior, pinned: Collection[int]) -> Iterator[Ints]:
+    """The order after the best single move, then after each next one while they earn anything."""
+    n = posterior.n
+    order = np.arange(n)
+    regions = np.searchsorted(sorted(pinned), order) + np.searchsorted(sorted(pinned), order + 1)
+    reachable = (regions[:, None] == regions) & ~np.eye(n, dtype=bool)  # without passing a pin
+    for _ in range(n - 1):
+        earned = np.array(
+            [posterior.insertion_earnings(np.delete(order, i), order[i]) for i in range(n)]
+        )
+        gains = np.where(reachable, earned - earned.diagonal()[:, None], -np.inf)
+        source, target = np.unravel_index(gains.argmax(), gains.shape)
+        if gains.max() <= 0:
+            return
+        order = np.insert(np.delete(order, source), target, order[source])
+        yield order

@@ -1,0 +1,160 @@
+"""A probability for every order of one set of sentences, and the search for the likeliest."""
+
+from functools import cached_property
+
+import numpy as np
+
+from .rules import Schedule
+from .scores import Floats, Ints, Scores, log_sigmoid, successor_log_probs
+
+EXACT_UP_TO = 10
+BEAM_WIDTH = 64
+MAX_SWEEPS = 10
+# The heads' answers overlap, so their summed log-probabilities would be too sure. Each kind is
+# scaled by `a * n ** -b`, with (a, b) from scripts/fit_constants.py.
+PAIR_SCALE = 1.5, 0.8
+LINK_SCALE = 0.6, 0.0
+
+
+class Posterior:
+    """An order's log-probability is what it earns, less a constant.
+
+    It earns `pairs[i, j]` for putting i anywhere before j, and `links[i, j]` for putting j right
+    after i. Ties go to the lower index, so callers number the sentences in the canonical order.
+    """
+
+    def __init__(self, pairs: Floats, links: Floats, schedule: Schedule | None = None) -> None:
+        self.n = n = len(pairs)
+        self.schedule = schedule
+        # Charging only the loss against each pair's better direction makes prefixes comparable.
+        self.pairs = (pairs - np.maximum(pairs, pairs.T)) * _scale(PAIR_SCALE, n)
+        self.links = links * _scale(LINK_SCALE, n)
+
+    @classmethod
+    def of(cls, scores: Scores, schedule: Schedule | None = None) -> "Posterior":
+        return cls(pair_log_probs(scores), link_log_probs(scores), schedule)
+
+    def earnings(self, order: Ints) -> float:
+        tour = np.concatenate([[self.n], order, [self.n]]).astype(int)
+        pairs = np.triu(self.pairs[np.ix_(tour[1:-1], tour[1:-1])], 1)
+        return float(pairs.sum() + self.links[tour[:-1], tour[1:]].sum())
+
+    def probability(self, order: Ints) -> float:
+        return min(1.0, float(np.exp(self.earnings(order) - self._solution[1])))
+
+    def best(self) -> Ints:
+        """Exact for short sets; by beam and local search for long ones."""
+        return self._solution[0]
+
+    def top(self, k: int) -> list[tuple[Ints, float]]:
+        """Up to k orders with their probabilities, likeliest first."""
+        best = self.best()
+        found = [best, *self._search(k)[0]]
+        if self.n > EXACT_UP_TO and not self.schedule:
+            swaps = np.argsort([-self.earnings(_swapped(best, i)) for i in range(self.n - 1)])
+            found += [_swapped(best, i) for i in swaps[:k]]
+        orders = sorted({tuple(o): o for o in found}.values(), key=self.earnings, reverse=True)[:k]
+        probabilities = [self.probability(order) for order in orders]
+        total = max(1.0, sum(probabilities))
+        return [(order, p / total) for order, p in zip(orders, probabilities, strict=True)]
+
+    def insertion_earnings(self, rest: Ints, sentence: int) -> Floats:
+        """For each index at which the sentence could join the rest, up to a constant."""
+        left, right = np.append(self.n, rest), np.append(rest, self.n)
+        passed = np.cumsum(self.pairs[rest, sentence] - self.pairs[sentence, rest])
+        joined = self.links[left, sentence] + self.links[sentence, right] - self.links[left, right]
+        return np.append(0.0, passed) + joined
+
+    @cached_property
+    def _solution(self) -> tuple[Ints, float]:
+        orders, log_total = self._search(1)
+        if self.n <= EXACT_UP_TO or self.schedule:
+            return orders[0], log_total
+        best = self._reinsert(orders[0])
+        return best, log_total + self.earnings(best) - self.earnings(orders[0])
+
+    def _search(self, k: int) -> tuple[Ints, float]:
+        """The k best orders, and the log of the summed exponents of what all orders earn.
+
+        Orders grow from the left, and k are kept for each set of placed sentences and last one.
+        With room for every such state this is the Held-Karp algorithm, and exact. Otherwise what
+        the beam drops is taken to end as well as what it keeps.
+        """
+        n, pairs, links = self.n, self.pairs, self.links
+        width = k * n * 2**n if n <= EXACT_UP_TO else max(BEAM_WIDTH, 4 * k)
+        placed_code, last_code = np.random.default_rng(0).integers(2**63, size=(2, n))
+        prefixes = np.empty((1, 0), dtype=np.intp)
+        totals, codes, last = np.zeros(1), np.zeros(1, dtype=np.int64), np.array([n])
+        shares: Floats = np.ones(1)  # each prefix's share of all the probability so far
+        log_total = 0.0
+        gains = pairs.sum(axis=1)[None]  # of placing each sentence next; -inf once it is placed
+        for step in range(n):
+            earned = gains + links[last, :n]
+            if self.schedule:
+                earned[~self.schedule.allowed(gains > -np.inf, step)] = -np.inf
+            extended = (totals[:, None] + earned).ravel()
+            best = _largest(extended, min(int((extended > -np.inf).sum()), 4 * width))
+            parent, last = np.divmod(best, n)
+            states = codes[parent] ^ placed_code[last] ^ last_code[last]
+            _, leaders, state = np.unique(states, return_index=True, return_inverse=True)
+            keep = (np.sort(leaders) if k == 1 else _first_of_each(state, k))[:width]
+
+            log_masses = (np.log(shares + 1e-300)[:, None] + earned).ravel()
+            masses = np.exp(log_masses - log_masses.max())
+            log_total += log_masses.max() + np.log(masses.sum())
+            shares = np.bincount(leaders[state], masses[best], len(best))[keep] + 1e-300
+            shares /= shares.sum()
+
+            parent, last, totals = parent[keep], last[keep], extended[best[keep]]
+            prefixes = np.column_stack([prefixes[parent], last])
+            codes = codes[parent] ^ placed_code[last]
+            gains = gains[parent] - pairs.T[last]
+            gains[np.arange(len(last)), last] = -np.inf
+        endings = links[last, n]
+        log_total += np.logaddexp.reduce(np.log(shares) + endings)
+        return prefixes[np.argsort(-totals - endings, kind="stable")[:k]], float(log_total)
+
+    def _reinsert(self, order: Ints) -> Ints:
+        """Move one sentence at a time to its best place, until no move helps."""
+        for _ in range(MAX_SWEEPS):
+            moved = False
+            for sentence in range(self.n):
+                rest = order[order != sentence]
+                earned = self.insertion_earnings(rest, sentence)
+                if earned.max() > earned[(order == sentence).argmax()] + 1e-9:
+                    order = np.insert(rest, earned.argmax(), sentence)
+                    moved = True
+            if not moved:
+                break
+        return order
+
+
+def pair_log_probs(scores: Scores) -> Floats:
+    return log_sigmoid(scores.precedence.astype(float))
+
+
+def link_log_probs(scores: Scores) -> Floats:
+    forward, backward = successor_log_probs(scores.successor.astype(float))
+    return (forward + backward) / 2
+
+
+def _scale(constants: tuple[float, float], n: int) -> float:
+    return constants[0] * max(n, 1) ** -constants[1]
+
+
+def _swapped(order: Ints, index: int) -> Ints:
+    return np.insert(np.delete(order, index), index + 1, order[index])
+
+
+def _largest(values: Floats, count: int) -> Ints:
+    """Indices of the `count` largest values, largest first."""
+    threshold = np.partition(values, -count)[-count]
+    indices = np.flatnonzero(values >= threshold)
+    return indices[np.argsort(-values[indices], kind="stable")[:count]]
+
+
+def _first_of_each(groups: Ints, count: int) -> Ints:
+    """Indices, in rising order, of the first `count` members of each group."""
+    by_group = np.argsort(groups, kind="stable")
+    ranks = np.arange(len(groups)) - np.searchsorted(groups[by_group], groups[by_group])
+    return np.sort(by_group[ranks < count])

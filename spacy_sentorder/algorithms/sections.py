@@ -1,0 +1,74 @@
+"""Where a text's sections start. Scores and PPDs here follow the text's given order."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from .positions import expected_quantiles
+from .scores import Floats, Scores, sigmoid
+
+# From scripts/fit_constants.py: a weight for each column of `boundary_evidence`.
+BOUNDARY_WEIGHTS = np.array([-0.5, -0.5, 0.3, 0.3, -0.3, 0.5, -1.0])
+LEAST_MASS = 0.5
+"""A section starts where the chances of a start, within `REACH` sentences, add up to this."""
+REACH = 2
+LEAST_FALL = 0.25
+"""The fall in expected quantile, as a share of its range, that ends a rising run."""
+_CONTEXT = 4
+_LONGEST_PARAGRAPH = 20
+"""A longer paragraph is taken for text that has lost its breaks."""
+
+
+def boundary_evidence(scores: Scores) -> Floats:
+    """For each sentence: how well it belongs with the one before; how well those from it on belong
+    with those before, and each side with itself; its link; whether it opens; and a constant."""
+    n = len(scores.together)
+    together = scores.together * ~np.eye(n, dtype=bool)
+    evidence = np.zeros((n, len(BOUNDARY_WEIGHTS)))
+    for i in range(1, n):
+        left, right = slice(max(0, i - _CONTEXT), i), slice(i, i + _CONTEXT)
+        inner = [
+            block.sum() / max(1, block.size - len(block))
+            for block in (together[left, left], together[right, right])
+        ]
+        across = together[i - 1, i], together[left, right].mean()
+        evidence[i] = *across, *inner, scores.link[i - 1, i], scores.traits[i, 0], 1
+    return evidence
+
+
+def boundary_logits(scores: Scores) -> Floats:
+    return boundary_evidence(scores) @ BOUNDARY_WEIGHTS
+
+
+def section_starts(logits: Floats, paragraphs: Sequence[range]) -> list[int]:
+    """The first sentence of each section after the first. Paragraphs stay whole."""
+    logits = logits.copy()
+    for paragraph in paragraphs if len(paragraphs) > 1 else ():
+        if 0 < len(paragraph) <= _LONGEST_PARAGRAPH:
+            # What was spread over every sentence now lies on the paragraph's first.
+            logits[paragraph.start] += np.log(len(paragraph)) / 2
+            logits[paragraph.start + 1 : paragraph.stop] = -np.inf
+    chances = sigmoid(logits)
+    chances[:2] = chances[-1:] = 0  # a section has two sentences at least
+    starts = []
+    for index in np.argsort(-chances, kind="stable").tolist():
+        near = chances[max(0, index - REACH) : index + REACH + 1]
+        if chances[index] and near.sum() >= LEAST_MASS:
+            starts.append(index)
+            near[:] = 0
+    return sorted(starts)
+
+
+def rising_runs(ppd: Floats) -> list[int]:
+    """The PPD paper's sections: one starts where the expected quantile falls, and stays down."""
+    n, quantiles = ppd.shape
+    level = expected_quantiles(ppd) / max(1, quantiles - 1)
+    falls = np.zeros(n)
+    for i in range(2, n - 1):
+        if level[i] < level[i - 1]:
+            falls[i] = level[max(0, i - 3) : i].mean() - level[i : i + 2].mean()
+    return [
+        i
+        for i in np.flatnonzero(falls >= LEAST_FALL).tolist()
+        if i == max(0, i - REACH) + falls[max(0, i - REACH) : i + REACH + 1].argmax()
+    ]

@@ -1,0 +1,36 @@
+"""The sets of sentences that a model scores, and the passages that a long text is judged in."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ..algorithms.passages import cut_passages, stitch
+from ..algorithms.scores import Floats, Scores
+from ..doc.sentences import Sentence
+
+MARGIN = 2
+"""The sentences that a passage borrows from each neighbour, for coherence and sections."""
+
+
+class ScoredSet(NamedTuple):
+    extent: range
+    """The indices, in the Doc, of sentences that are judged together."""
+    members: list[int]
+    """Those of them that have text, in the canonical order, which the scores follow."""
+    scores: Scores
+
+    def as_given(self) -> Scores:
+        return self.scores.take(np.argsort(self.members))
+
+
+def find_passages(sentences: Sequence[Sentence], extent: range, margin: int) -> list[range]:
+    """Passages of two or more sentences that have text."""
+    readable = [index for index in extent if sentences[index].text]
+    passages = cut_passages([len(sentences[index].text) for index in readable], margin)
+    return [range(readable[p.start], readable[p.stop - 1] + 1) for p in passages if len(p) > 1]
+
+
+def stitched(passages: Sequence[ScoredSet], judge: Callable[[Scores], Floats], n: int) -> Floats:
+    """What `judge` says of each of a Doc's n sentences, or NaN where it wasn't asked."""
+    return stitch([sorted(p.members) for p in passages], [judge(p.as_given()) for p in passages], n)

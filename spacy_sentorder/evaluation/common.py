@@ -1,0 +1,48 @@
+"""What the tasks share."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+
+import numpy as np
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from ..algorithms.metrics import bootstrap_interval
+from ..doc.sentences import make_doc
+from ..training.reading import Sample, read_corpus, starts_of
+
+Row = dict[str, Any]
+Results = dict[str, Row]
+"""The figures of each system."""
+
+
+def read_samples(
+    path: Path, nlp: Language, limit: int = 0, paragraphs: bool = False, encoding: str = "utf-8"
+) -> list[Sample]:
+    """A corpus's texts, or their paragraphs of 3 or more sentences; with a limit, a random few."""
+    samples = []
+    for sentences, record in read_corpus(path, nlp, encoding):
+        if paragraphs and (starts := starts_of(record, "paragraphs")):
+            bounds = pairwise([*starts, len(sentences)])
+            samples += [Sample(sentences[a:b], {}) for a, b in bounds if b - a > 2]
+        elif sentences:
+            samples.append(Sample(sentences, record))
+    return [samples[i] for i in np.random.default_rng(0).permutation(len(samples))[: limit or None]]
+
+
+def at_least(n: int, samples: Iterable[Sample]) -> list[Sample]:
+    if found := [sample for sample in samples if len(sample.sentences) >= n]:
+        return found
+    raise ValueError(f"The corpus holds no text of {n} or more sentences.")
+
+
+def process(nlp: Language, texts: Iterable[Sequence[str]]) -> Iterator[Doc]:
+    return iter(nlp.pipe(make_doc(nlp, text) for text in texts))
+
+
+def estimate(name: str, values: Sequence[float]) -> Row:
+    """The mean over texts, with its 95% interval."""
+    return {name: fmean(values), f"{name}_interval": bootstrap_interval(values)}

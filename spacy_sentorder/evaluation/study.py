@@ -1,0 +1,93 @@
+"""A blind study of two orders of each text, by the protocol of Prabhumoye et al. 2020."""
+
+import json
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+from secrets import token_hex
+
+import numpy as np
+import spacy
+
+from ..algorithms.metrics import wilson_interval
+from ..pipelines import ORDERER, open_pipeline
+from ..visualize.pages import fill
+from .common import Results, at_least, process, read_samples
+
+TRUE_ORDER = "true"
+NO_PREFERENCE = "No preference"
+
+
+def make_study(
+    corpus: Path, folder: Path, systems: tuple[str, str], size: int, encoding: str
+) -> Path:
+    """Write the page and its key, and return the page's path."""
+    if systems[0] == systems[1]:
+        raise ValueError(f"Both sides are {systems[0]}. Choose two different ones.")
+    if folder.exists() and any(folder.iterdir()):
+        raise ValueError(f"{folder} already exists, and its key may be needed. Name a new folder.")
+    samples = at_least(2, read_samples(corpus, spacy.blank("en"), encoding=encoding))[:size]
+    texts = [[" ".join(sentence.split()) for sentence in text] for text, _ in samples]
+    rng = np.random.default_rng()  # unseeded, or anyone could work out the key
+    versions = [_ordered(system, texts, rng) for system in systems]
+    sides = rng.permutation(np.arange(len(texts)) + rng.integers(2)) % 2
+    items = [(versions[side][i], versions[1 - side][i]) for i, side in enumerate(sides)]
+    key = {
+        "study": token_hex(8),
+        "systems": systems,
+        "shown_as_a": sides.tolist(),
+        "identical": sum(a == b for a, b in items),
+    }
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "key.json").write_text(json.dumps(key), encoding="utf-8")
+    page = fill("study.html", study=key["study"], items=items)
+    (folder / "study.html").write_text(page, encoding="utf-8", errors="replace")
+    return folder / "study.html"
+
+
+def tally_study(folder: Path, files: Sequence[Path]) -> Results:
+    """Each text counts once, by the share of its judges who gave each answer."""
+    key = _read(folder / "key.json")
+    judges: dict[str, dict[str, str]] = {}
+    for file in files:
+        saved = _read(file)
+        if saved["study"] != key["study"] or not {"judge", "answers"} <= saved.keys():
+            raise ValueError(f"{file} does not hold answers to the study in {folder}.")
+        earlier = judges.setdefault(saved["judge"], {})
+        if any(
+            earlier.setdefault(item, answer) != answer for item, answer in saved["answers"].items()
+        ):
+            raise ValueError(f"{file} contradicts another file of its judge. Keep only the last.")
+    first, second = key["systems"]
+    votes = defaultdict(list)
+    for item, side in enumerate(key["shown_as_a"]):
+        meaning = {"A": key["systems"][side], "B": key["systems"][1 - side], "none": NO_PREFERENCE}
+        for answers in judges.values():
+            if answer := meaning.get(answers.get(str(item), "")):
+                votes[item].append(answer)
+    if not votes:
+        raise ValueError("The files hold no answers.")
+    row = {"judges": len(judges), "texts": len(votes), "identical": key["identical"]}
+    for choice in (first, NO_PREFERENCE, second):
+        share = float(np.mean([given.count(choice) / len(given) for given in votes.values()]))
+        label = choice if choice == NO_PREFERENCE else f"prefer {choice}"
+        row |= {label: share, f"{label}_interval": wilson_interval(share, len(votes))}
+    return {f"{first} against {second}": row}
+
+
+def _ordered(system: str, texts: list[list[str]], rng: np.random.Generator) -> list[list[str]]:
+    if system == TRUE_ORDER:
+        return texts
+    shuffled = [[text[i] for i in rng.permutation(len(text))] for text in texts]
+    docs = process(open_pipeline(system, {ORDERER: {"review": []}}), shuffled)
+    return [[text[i] for i in doc._.sent_order] for text, doc in zip(shuffled, docs, strict=True)]
+
+
+def _read(path: Path) -> dict:
+    try:
+        content = json.loads(path.read_bytes())
+    except ValueError:
+        content = None
+    if not isinstance(content, dict) or "study" not in content:
+        raise ValueError(f"{path} was not written by a study.")
+    return content

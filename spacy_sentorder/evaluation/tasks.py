@@ -1,0 +1,79 @@
+"""Run one task on several corpora, and lay out the figures."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from wasabi import table
+
+from ..pipelines import ORDERER, POSITIONS, Settings, open_pipeline
+from . import peers
+from .coherence import evaluate_coherence
+from .common import Results, Row, read_samples
+from .moves import evaluate_moves
+from .order import evaluate_order
+from .sections import evaluate_sections
+from .summaries import evaluate_summaries
+
+
+class Task(NamedTuple):
+    settings: Settings
+    """They turn off the work that the task doesn't score."""
+    run: Callable[..., Results]
+    peers: Callable[[], dict[str, Any]] | None = None
+
+
+_NO_SECTIONS = {POSITIONS: {"section_method": "ppd"}}
+TASKS = {
+    "order": Task({ORDERER: {"review": []}, **_NO_SECTIONS}, evaluate_order),
+    "coherence": Task(
+        {ORDERER: {"review": ["coherence"]}, **_NO_SECTIONS},
+        evaluate_coherence,
+        peers.coherence_peers,
+    ),
+    "moves": Task({ORDERER: {"review": ["moves"]}}, evaluate_moves),
+    "summaries": Task(_NO_SECTIONS, evaluate_summaries, peers.summary_peers),
+    "sections": Task({POSITIONS: {}}, evaluate_sections, peers.section_peers),
+}
+
+
+def evaluate(
+    model: str,
+    corpora: Sequence[Path],
+    task: str,
+    *,
+    limit: int,
+    paragraphs: bool,
+    with_peers: bool,
+    refine: int | None,
+    encoding: str,
+) -> dict[str, Results]:
+    settings, run, find_peers = TASKS[task]
+    if refine is not None and ORDERER in settings:
+        settings = {**settings, ORDERER: {**settings[ORDERER], "refine": refine}}
+    nlp = open_pipeline(model, settings)
+    try:
+        extra = [find_peers() if with_peers else {}] if find_peers else []
+    except ImportError as error:
+        raise OSError(f"--peers needs {error.name}: see docs/evaluation.md.") from None
+    samples = {str(path): read_samples(path, nlp, limit, paragraphs, encoding) for path in corpora}
+    return {name: run(nlp, own, *extra) for name, own in samples.items()}
+
+
+def format_results(results: dict[str, Results]) -> str:
+    """A table for each corpus, with 95% intervals in brackets."""
+    tables = []
+    for corpus, systems in results.items():
+        keys = dict.fromkeys(key for row in systems.values() for key in row)
+        columns = [key for key in keys if not key.endswith("_interval")]
+        rows = [(name, *(_cell(row, key) for key in columns)) for name, row in systems.items()]
+        tables.append(corpus + table(rows, header=("", *columns), divider=True, max_col=200))
+    return "\n".join(tables)
+
+
+def _cell(row: Row, key: str) -> str:
+    value = row.get(key, "")
+    if not isinstance(value, float):
+        return str(value)
+    interval = row.get(f"{key}_interval")
+    return f"{value:.3f}" + (" ({:.3f} to {:.3f})".format(*interval) if interval else "")

@@ -1,0 +1,65 @@
+"""Read a corpus as texts in their true order."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from spacy.language import Language
+
+from ..algorithms.summaries import true_salience
+from ..algorithms.truth import describe
+from ..doc.files import FORMATS, Document, find_files, format_of, read_documents
+from ..doc.sentences import find_paragraphs, find_sentences
+from .texts import Text
+
+
+class Sample(NamedTuple):
+    sentences: list[str]
+    record: dict[str, Any]
+    """The other fields that came with them."""
+
+
+def read_texts(path: Path, nlp: Language) -> Iterator[Text]:
+    for sentences, record in read_corpus(path, nlp):
+        summary = summary_of(record)
+        salience = true_salience(sentences, summary).tolist() if sentences and summary else None
+        yield Text(sentences, describe(len(sentences), starts_of(record, "sections"), salience))
+
+
+def read_corpus(path: Path, nlp: Language, encoding: str = "utf-8") -> Iterator[Sample]:
+    """A text is a record, a Doc, or a text file's paragraph."""
+    for file in find_files(path):
+        if not format_of(file):
+            raise ValueError(f"Expected {file} to be a file ending in {', '.join(FORMATS)}.")
+        for document in read_documents(file, nlp, encoding):
+            yield from _texts(document, nlp)
+
+
+def summary_of(record: dict[str, Any]) -> str:
+    """One sentence a line, where it comes as a list."""
+    summary: Any = record.get("summary")
+    if isinstance(summary, list):
+        return "\n".join(map(str, summary))
+    return summary if isinstance(summary, str) else ""
+
+
+def starts_of(record: dict[str, Any], field: str) -> list[int] | None:
+    """`sections` or `paragraphs`, where they are indices into the record's own sentences."""
+    starts = record.get(field)
+    indices = isinstance(starts, list) and all(isinstance(start, int) for start in starts)
+    return starts if indices else None
+
+
+def _texts(document: Document, nlp: Language) -> Iterator[Sample]:
+    record = document.record or {}
+    if not isinstance(document.content, list) or document.content != record.get(
+        "sentences"
+    ):  # indices into them would not hold
+        record = record | dict.fromkeys(("sections", "paragraphs", "permutations"))
+    if isinstance(document.content, list):
+        yield Sample(document.content, record)
+        return
+    doc = document.to_doc(nlp)
+    sentences = find_sentences(doc)
+    for extent in [range(len(sentences))] if document.number else find_paragraphs(doc, sentences):
+        yield Sample([sentences[i].text for i in extent if sentences[i].text], record)

@@ -1,0 +1,1 @@
+"""HTML pictures of results, and the page of a study."""
