@@ -1,10 +1,18 @@
+import io
+import sys
+from collections import namedtuple
+
 import pytest
 import spacy
 import torch
-from helpers import COMPONENTS, save_encoder
+from helpers import COMPONENTS, ORACLE, oracle_pipeline, save_encoder
 from hypothesis import settings
 
+from spacy_sentorder import pipelines
+from spacy_sentorder.cli.main import main
 from spacy_sentorder.ml.architectures import build_new_one_pass, export_checkpoint
+
+Run = namedtuple("Run", "code out error")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -43,3 +51,28 @@ def make_nlp(tiny):
 @pytest.fixture(scope="session")
 def nlp(make_nlp):
     return make_nlp()
+
+
+@pytest.fixture(scope="session")
+def oracle():
+    return oracle_pipeline()
+
+
+@pytest.fixture
+def cli(monkeypatch, capsysbinary):
+    """Run `sentorder` in this process, with the oracle in place of the shipped model."""
+
+    def blank_pipeline(name, settings, real=pipelines.blank_pipeline):
+        if name == "base":
+            settings = {factory: {**own, "model": ORACLE} for factory, own in settings.items()}
+        return real(name, settings)
+
+    def run(*arguments, stdin=""):
+        monkeypatch.setattr(sys, "argv", ["sentorder", *map(str, arguments)])
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin.encode())))
+        with pytest.raises(SystemExit) as exited:
+            main()
+        return Run(exited.value.code or 0, *(part.decode() for part in capsysbinary.readouterr()))
+
+    monkeypatch.setattr(pipelines, "blank_pipeline", blank_pipeline)
+    return run

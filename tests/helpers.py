@@ -1,19 +1,29 @@
 import random
+import re
 from itertools import combinations, pairwise
 from pathlib import Path
 
 import numpy as np
+import spacy
 import torch
+from thinc.api import Model
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, processors
 from transformers import AutoConfig, AutoModel
 
-from spacy_sentorder.algorithms.decoders import objective
+from spacy_sentorder.algorithms.decoders import DECODERS
+from spacy_sentorder.algorithms.positions import true_quantiles
+from spacy_sentorder.algorithms.posterior import Posterior
 from spacy_sentorder.algorithms.scores import Scores
 
 ROOT = Path(__file__).parent.parent
 COMPONENTS = ("sentence_orderer", "position_distribution")
+ORACLE = {"@architectures": "test.Oracle.v1", "name": "oracle"}
 OPENERS = ["First", "Second", "Third", "Fourth", "Fifth"]
 WORDS = ["cats", "dogs", "birds", "ran", "slept", "sang", "here", "there", "again", "well"]
+EXTRA_SETTINGS = {
+    "albert": {"embedding_size": 16},
+    "bart": {"encoder_ffn_dim": 48, "decoder_layers": 1, "decoder_ffn_dim": 8},
+}
 
 
 def save_encoder(folder, model_type):
@@ -32,7 +42,7 @@ def save_encoder(folder, model_type):
         num_hidden_layers=2,
         max_position_embeddings=64,
         initializer_range=0.05,
-        **({"embedding_size": 16} if model_type == "albert" else {}),
+        **EXTRA_SETTINGS.get(model_type, {}),
     )
     torch.manual_seed(0)
     model = AutoModel.from_config(config).eval()
@@ -53,17 +63,23 @@ def counted_texts(count, seed=0):
 
 def random_scores(n, rng):
     before = rng.normal(size=(n, n))
-    return Scores(before - before.T, rng.normal(size=(n + 1, n + 1)), rng.normal(size=(n, 10)))
+    others = (n + 1, n + 1), (n, 10), (n + 1, n + 1), (n, n), (n, 2)
+    return Scores(before - before.T, *(rng.normal(size=shape) for shape in others))
 
 
 def earnings(scores):
     """The function that the `best` decoder maximises, spelt out."""
-    pairs, links = objective(scores)
+    posterior = Posterior.of(scores)
+    pairs, links = posterior.pairs, posterior.links
     n = len(pairs)
     return lambda order: (
         sum(pairs[p] for p in combinations(order, 2))
         + sum(links[p] for p in pairwise([n, *order, n]))
     )
+
+
+def decode(scores, schedule=None, decoder="best"):
+    return DECODERS[decoder](Posterior.of(scores, schedule))
 
 
 def network_of(nlp, component="sentence_orderer"):
@@ -72,3 +88,35 @@ def network_of(nlp, component="sentence_orderer"):
 
 def same_scores(first, second):
     return all(np.allclose(a, b, atol=1e-5) for a, b in zip(first, second, strict=True))
+
+
+@spacy.registry.architectures("test.Oracle.v1")
+def build_oracle(name: str):
+    """Reads the truth off each sentence's first number: 203 is the fourth of section 2.
+
+    This tests what is built on a model's scores, apart from how good any model is.
+    """
+
+    def score(sentences):
+        numbers = np.array([int(re.search(r"\d+|$", s.text)[0] or 0) for s in sentences], dtype=int)
+        n, ranks = len(numbers), numbers.argsort(kind="stable").argsort()
+        nodes = np.append(ranks, n)
+        follows = 8.0 * ((nodes[:, None] + 1) % (n + 1) == nodes) - 4
+        together = 8.0 * (numbers[:, None] // 100 == numbers // 100) - 4
+        traits = np.column_stack([4.0 * (numbers % 100 == 0) - 3, np.zeros(n)])
+        position = np.log(true_quantiles(max(n, 1), 10)[ranks] + 1e-3)
+        before = 4.0 * np.sign(ranks - ranks[:, None])
+        return Scores(before, follows, position, follows, together, traits)
+
+    return Model(name, lambda model, sets, is_train: ([score(s) for s in sets], None))
+
+
+def oracle_pipeline(**orderer):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("sentence_orderer", config={"model": ORACLE} | orderer)
+    nlp.add_pipe("position_distribution", config={"model": ORACLE})
+    return nlp
+
+
+def numbered(*numbers):
+    return [f"Step {number} went well." for number in numbers]

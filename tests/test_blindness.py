@@ -15,7 +15,8 @@ from thinc.api import Model
 from spacy_sentorder import make_doc, order
 from spacy_sentorder.algorithms.decoders import DECODERS
 from spacy_sentorder.algorithms.scores import Scores
-from spacy_sentorder.training.evaluation import evaluate
+from spacy_sentorder.evaluation.common import read_samples
+from spacy_sentorder.evaluation.order import evaluate_order
 from spacy_sentorder.training.scorers import create_order_scorer
 
 
@@ -26,7 +27,7 @@ def build_ignorant(name: str):
     def score(n):
         if name == "constant":
             return Scores.zeros(n, 10)
-        return Scores(*map(np.sign, random_scores(n, rng)))
+        return Scores(*map(np.sign, random_scores(n, rng)[:3]))
 
     return Model(name, lambda model, sets, is_train: ([score(len(s)) for s in sets], None))
 
@@ -51,12 +52,16 @@ def test_any_input_order_gives_the_same_answer(make_nlp, nlp, decoder, texts, rn
         return (
             [sent.text for sent in doc._.ordered_sents],
             [given_order[index] for index in doc._.ppd_order],
-            sorted(sent.text for sent in doc._.summary_sents),
+            doc._.order_confidence,
             sorted(doc._.ppd.tolist()),
         )
 
     texts += texts[:1]
-    for pipeline in (make_nlp(decoder=decoder), ignorant_pipeline("constant", decoder)):
+    for pipeline in (
+        make_nlp(decoder=decoder),
+        make_nlp(refine=1),
+        ignorant_pipeline("constant", decoder),
+    ):
         assert answers(pipeline, texts) == answers(pipeline, rng.sample(texts, len(texts)))
 
 
@@ -68,7 +73,7 @@ def test_a_model_that_knows_nothing_scores_zero(model, decoder, tmp_path):
     rng = random.Random(0)
     texts = [[f"{'ABCDEF'[i] * (i + 1)} {rng.random()}." for i in range(6)] for _ in range(400)]
     srsly.write_jsonl(tmp_path / "t.jsonl", [{"sentences": text} for text in texts])
-    shuffled = evaluate(nlp, tmp_path / "t.jsonl")
+    shuffled = evaluate_order(nlp, read_samples(tmp_path / "t.jsonl", nlp))
     unshuffled = nlp.evaluate([Example(make_doc(nlp, t), make_doc(nlp, t)) for t in texts])
     taus = [shuffled[name]["tau"] for name in COMPONENTS]
     assert [*taus, unshuffled["order_tau"], unshuffled["ppd_tau"]] == pytest.approx(

@@ -8,7 +8,7 @@ import spacy
 from helpers import COMPONENTS, WORDS, counted_texts, network_of
 from spacy.tokens import Doc, DocBin
 
-from spacy_sentorder import make_doc, order
+from spacy_sentorder import alternatives, make_doc, order
 from spacy_sentorder.algorithms.scores import MAX_ORDERED
 from spacy_sentorder.doc.extensions import register_extensions
 from spacy_sentorder.nn.encoder import Encoder
@@ -18,7 +18,8 @@ TEXT = "Third cats ran. First dogs slept here. Fourth birds sang. Second cats sl
 
 def results(doc):
     summary = [sent.text for sent in doc._.summary_sents]
-    return doc._.ordered_text, doc._.constraints, doc._.ppd.tolist(), summary
+    judged = doc._.order_coherence, doc._.revised_text, len(doc._.section_spans)
+    return doc._.ordered_text, alternatives(doc, 3), doc._.ppd.tolist(), summary, judged
 
 
 def test_the_orderers_attributes_agree(nlp):
@@ -42,7 +43,7 @@ def test_the_position_attributes_agree(nlp):
     expected = [sent._.expected_quantile for sent in sents]
     assert expected == pytest.approx(ppd @ np.arange(1, 11))
     assert doc._.ppd_order == np.argsort(expected).tolist()
-    assert doc._.summary_sents == [s for i, s in enumerate(sents) if i != ppd[:, 0].argmin()]
+    assert doc._.summary_sents == sorted(sorted(sents, key=lambda s: s._.summary_score)[1:])
     assert nlp(make_doc(nlp, [sents[i].text for i in doc._.ppd_order]))._.ppd_coherence == 1
 
 
@@ -57,6 +58,10 @@ def test_trivial_texts(make_nlp, scope, text, n):
     assert doc._.precedence.shape == (n, n)
     assert len(doc._.ppd) == n
     assert (doc._.constraints, doc._.ppd_coherence) == ([], None)
+    assert (doc._.order_coherence, doc._.order_moves, doc._.ppd_breaks) == (None, [], [])
+    assert doc._.order_confidence == 1
+    assert alternatives(doc, 2) == [(list(range(n)), 1)]
+    assert [span.text for span in doc._.section_spans] == [text] * n
 
 
 @pytest.mark.parametrize(
@@ -112,7 +117,7 @@ def test_the_encoder_is_loaded_once_and_runs_once(make_nlp, monkeypatch):
     monkeypatch.setattr(Encoder, "forward", lambda *a: windows.extend(a[3]) or forward(*a))
     nlp(TEXT)
     assert len(windows) == 1
-    list(nlp.pipe([" ".join(text) for text in counted_texts(7)], batch_size=3))
+    list(nlp.pipe([" ".join(text) for text in counted_texts(7, seed=1)], batch_size=3))
     assert len(windows) == 8
 
 
@@ -202,6 +207,9 @@ def test_another_language_is_refused(make_nlp):
     [
         ("sentence_orderer", {"decoder": "fastest"}),
         ("sentence_orderer", {"scope": "page"}),
+        ("sentence_orderer", {"refine": -1}),
+        ("sentence_orderer", {"review": ["style"]}),
+        ("position_distribution", {"section_method": "tiles"}),
         ("position_distribution", {"summary_size": 0}),
         ("position_distribution", {"summary_method": "lead"}),
     ],

@@ -2,11 +2,12 @@ from itertools import permutations
 
 import numpy as np
 import pytest
-from helpers import earnings, random_scores
+from helpers import decode, earnings, random_scores
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spacy_sentorder.algorithms.decoders import DECODERS, decode_best, decode_topological
+from spacy_sentorder.algorithms.decoders import DECODERS
+from spacy_sentorder.algorithms.posterior import Posterior
 from spacy_sentorder.algorithms.scores import Scores
 
 seeds = st.integers(0, 2**32)
@@ -16,19 +17,19 @@ seeds = st.integers(0, 2**32)
 @given(n=st.integers(0, 25), seed=seeds, constant=st.booleans())
 def test_output_is_a_permutation(decoder, n, seed, constant):
     scores = Scores.zeros(n, 10) if constant else random_scores(n, np.random.default_rng(seed))
-    assert sorted(DECODERS[decoder](scores)) == list(range(n))
+    assert sorted(decode(scores, decoder=decoder)) == list(range(n))
 
 
 @given(n=st.integers(2, 6), seed=seeds)
 def test_best_equals_brute_force(n, seed):
     scores = random_scores(n, np.random.default_rng(seed))
-    assert tuple(decode_best(scores)) == max(permutations(range(n)), key=earnings(scores))
+    assert tuple(decode(scores)) == max(permutations(range(n)), key=earnings(scores))
 
 
 @pytest.mark.parametrize("seed", range(3))
 def test_no_single_move_improves_a_long_order(seed):
     scores = random_scores(20, np.random.default_rng(seed))
-    order, earned = decode_best(scores), earnings(scores)
+    order, earned = decode(scores), earnings(scores)
     for source, target in permutations(range(20), 2):
         moved = order.copy()
         moved.insert(target, moved.pop(source))
@@ -40,7 +41,7 @@ def test_no_single_move_improves_a_long_order(seed):
 def test_consistent_scores_give_their_order(decoder, n):
     ranks = np.random.default_rng(n).permutation(n)
     scores = Scores.zeros(n, 10)._replace(precedence=3.0 * np.sign(ranks - ranks[:, None]))
-    assert DECODERS[decoder](scores) == ranks.argsort().tolist()
+    assert decode(scores, decoder=decoder) == ranks.argsort().tolist()
 
 
 def test_a_cycle_is_cut_and_the_other_edges_hold():
@@ -48,5 +49,25 @@ def test_a_cycle_is_cut_and_the_other_edges_hold():
     edges[[1, 2, 3], [2, 3, 1]] = 2, 0.1, 2
     edges[4, :4] = edges[1:4, 0] = 2
     scores = Scores.zeros(5, 10)._replace(precedence=edges - edges.T)
-    assert decode_topological(scores) == [4, 1, 2, 3, 0]
-    assert decode_best(scores) == [4, 3, 1, 2, 0]  # gives up the weakest edge
+    assert decode(scores, decoder="topological") == [4, 1, 2, 3, 0]
+    assert decode(scores) == [4, 3, 1, 2, 0]  # gives up the weakest edge
+
+
+@given(n=st.integers(0, 6), seed=seeds, k=st.integers(1, 30))
+def test_the_top_orders_and_their_probabilities_equal_brute_force(n, seed, k):
+    scores = random_scores(n, np.random.default_rng(seed))
+    orders = sorted(permutations(range(n)), key=earnings(scores), reverse=True)
+    masses = np.exp([*map(earnings(scores), orders)])
+    found, probabilities = zip(*Posterior.of(scores).top(k), strict=True)
+    assert list(map(tuple, found)) == orders[:k]
+    assert probabilities == pytest.approx(masses[:k] / masses.sum())
+
+
+def test_the_beam_estimates_the_exact_probability(monkeypatch):
+    rng = np.random.default_rng(0)
+    scores, ranks = random_scores(12, rng), np.arange(12)
+    scores = scores._replace(precedence=scores.precedence + 3 * (ranks - ranks[:, None]))
+    beam = Posterior.of(scores)
+    estimate = beam.probability(beam.best())
+    monkeypatch.setattr("spacy_sentorder.algorithms.posterior.EXACT_UP_TO", 12)
+    assert estimate == pytest.approx(Posterior.of(scores).probability(beam.best()), rel=0.2)

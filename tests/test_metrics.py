@@ -5,9 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from spacy_sentorder.algorithms import positions
+from spacy_sentorder.algorithms import metrics, positions
 from spacy_sentorder.algorithms.losses import order_loss, position_loss
 from spacy_sentorder.algorithms.metrics import METRICS, bootstrap_interval, order_metrics
+from spacy_sentorder.algorithms.truth import describe
 
 
 @pytest.mark.parametrize(
@@ -46,7 +47,6 @@ def test_the_ppd_papers_equations():
     assert positions.expected_quantiles(ppd) == pytest.approx([1.5, 2.8, 1.8])
     assert positions.ppd_order(ppd, np.arange(3)) == [0, 2, 1]
     assert positions.ppd_coherence(ppd) == pytest.approx(stats.kendalltau([1, 3, 2], [1, 2, 3])[0])
-    assert positions.first_quantile_summary(ppd, 2) == [2, 0]
 
 
 def test_sentences_share_the_quantiles():
@@ -55,14 +55,35 @@ def test_sentences_share_the_quantiles():
 
 
 @pytest.mark.parametrize("loss", [order_loss, position_loss])
-def test_gradients_agree_with_finite_differences(loss):
+@pytest.mark.parametrize("sources", [[0, 0, 0, 0], [0, 1, 0, 1]])
+def test_gradients_agree_with_finite_differences(loss, sources):
     rng = np.random.default_rng(0)
-    scores, ranks = random_scores(4, rng), rng.permutation(4)
-    value, gradient = loss(scores, ranks)
+    scores, truth = random_scores(4, rng), describe(4, [0, 2], [1, 0, -1, 0])[rng.permutation(4)]
+    truth["source"] = sources
+    value, gradient = loss(scores, truth)
     for logits, expected in zip(scores, gradient, strict=True):
         for index in np.ndindex(logits.shape):
             logits[index] += 1e-6
-            assert (loss(scores, ranks)[0] - value) / 1e-6 == pytest.approx(
+            assert (loss(scores, truth)[0] - value) / 1e-6 == pytest.approx(
                 expected[index], abs=1e-5
             )
             logits[index] -= 1e-6
+
+
+@given(st.lists(st.tuples(st.integers(0, 3), st.integers(0, 3)), max_size=12))
+def test_spearman_agrees_with_scipy(pairs):
+    first, second = np.array([*pairs, (0, 1), (2, 3)], dtype=float).T
+    assert metrics.spearman(first, second) == pytest.approx(stats.spearmanr(first, second)[0])
+
+
+@pytest.mark.parametrize("wins", [0, 7, 20])
+def test_the_wilson_interval_agrees_with_scipy(wins):
+    theirs = stats.binomtest(wins, 20).proportion_ci(method="wilson")
+    assert metrics.wilson_interval(wins / 20, 20) == pytest.approx(tuple(theirs), abs=1e-4)
+
+
+def test_pk_and_calibration_error():
+    assert metrics.pk([0, 4], [4], 8) == 0
+    assert metrics.pk([0, 4], [], 8) == metrics.pk([0, 4], [5], 8) == pytest.approx(2 / 6)
+    assert metrics.calibration_error([0.25] * 4, [1, 0, 0, 0]) == 0
+    assert metrics.calibration_error([0.1, 1, 1, 1], [0, 1, 1, 0]) == pytest.approx(1.1 / 4)

@@ -11,7 +11,7 @@ from spacy_sentorder.nn import checkpoint, heads
 from spacy_sentorder.nn.network import Settings
 
 
-@pytest.mark.parametrize("model_type", ["albert", "bert", "roberta", "xlm-roberta"])
+@pytest.mark.parametrize("model_type", ["albert", "bart", "bert", "roberta", "xlm-roberta"])
 @pytest.mark.parametrize("training", [False, True])
 def test_the_encoder_agrees_with_transformers(model_type, training, tmp_path):
     theirs = save_encoder(tmp_path, model_type)
@@ -19,7 +19,9 @@ def test_the_encoder_agrees_with_transformers(model_type, training, tmp_path):
     lengths = [9, 4, 30]
     pieces, segments = torch.randint(2, 20, (43,)), torch.randint(2, (43,))
     expected = [
-        theirs(input_ids=p[None], token_type_ids=s[None]).last_hidden_state[0]
+        theirs.encoder(input_ids=p[None]).last_hidden_state[0]
+        if model_type == "bart"
+        else theirs(input_ids=p[None], token_type_ids=s[None]).last_hidden_state[0]
         for p, s in zip(pieces.split(lengths), segments.split(lengths), strict=True)
     ]
     with torch.set_grad_enabled(training):
@@ -64,7 +66,7 @@ def test_a_damaged_or_foreign_checkpoint_is_named(tiny, tmp_path):
         (tmp_path / checkpoint.FILENAME).write_bytes(data)
         with pytest.raises(ValueError, match="not a spacy-sentorder checkpoint"):
             load(tmp_path)
-    (tmp_path / checkpoint.FILENAME).write_bytes(whole.replace(b'"format": 1', b'"format": 9'))
+    (tmp_path / checkpoint.FILENAME).write_bytes(whole.replace(b'"format": 2', b'"format": 9'))
     with pytest.raises(ValueError, match="format 9. Upgrade"):
         load(tmp_path)
 

@@ -2,12 +2,11 @@ from itertools import permutations
 
 import numpy as np
 import pytest
-from helpers import counted_texts, earnings, random_scores
+from helpers import counted_texts, decode, earnings, random_scores
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from spacy_sentorder import make_doc, order
-from spacy_sentorder.algorithms.decoders import decode_best
 from spacy_sentorder.algorithms.rules import Rule, plan
 
 SENTENCES = ["Cats ran.", "Dogs slept.", "Birds sang.", "Cats slept.", "Dogs ran."]
@@ -36,7 +35,7 @@ def test_rules_agree_with_brute_force(seed):
     ]
     scores = random_scores(n, rng)
     if allowed := [p for p in permutations(range(n)) if obeys(p, rules)]:
-        assert tuple(decode_best(scores, plan(n, rules))) == max(allowed, key=earnings(scores))
+        assert tuple(decode(scores, plan(n, rules))) == max(allowed, key=earnings(scores))
     else:
         with pytest.raises(ValueError, match="No order") as error:
             plan(n, rules)
@@ -52,7 +51,7 @@ def test_rules_hold_in_long_texts(seed):
     for _ in range(rng.integers(60)):
         a, b = sorted(rng.choice(30, 2, replace=False))
         rules.append(Rule("", hidden[a], before=hidden[b]))
-    assert obeys(decode_best(random_scores(30, rng), plan(30, rules)), rules)
+    assert obeys(decode(random_scores(30, rng), plan(30, rules)), rules)
 
 
 def test_first_last_and_before_hold(nlp):

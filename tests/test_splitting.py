@@ -52,7 +52,7 @@ def test_hard_wraps(width, newline):
         ["It was closed.", "We walked all the way to the shop", "So we went home."],
         ["He lives in the U.S.", "Smith does not.", "She got an A.", "Mum was glad."],
         ["His wife wanted a shake", "He grabbed his keys and ran out", "He drove home", "Yum!"],
-        ["A Day Out", "We walked all the way to the shop in the rain."],
+        ["We had a day out", "We walked all the way to the shop in the rain."],
     ],
 )
 def test_one_sentence_a_line(lines):

@@ -2,6 +2,7 @@ import gzip
 import io
 import json
 
+import numpy as np
 import pytest
 import spacy
 import srsly
@@ -12,13 +13,14 @@ from spacy.training import Example
 from spacy.training.initialize import init_nlp
 from spacy.training.loop import train
 
-from spacy_sentorder import load, make_doc, order
+from spacy_sentorder import load, make_doc, order, summarize
 from spacy_sentorder.cli.workflow import export
 from spacy_sentorder.doc.gold import true_ranks
 from spacy_sentorder.nn.encoder import Encoder
 from spacy_sentorder.nn.trainer import Trainer
 from spacy_sentorder.training.corpus import Corpus
-from spacy_sentorder.training.files import read_texts
+from spacy_sentorder.training.reading import read_corpus, read_texts
+from spacy_sentorder.training.texts import damaged
 
 TEXTS = counted_texts(200)
 
@@ -80,7 +82,7 @@ def test_both_components_learn_on_one_network(run, config, tmp_path):
     ("component", "score"), [(COMPONENTS[0], "order_tau"), (COMPONENTS[1], "ppd_tau")]
 )
 def test_each_component_learns_alone(run, component, score):
-    nlp = run("finetune", {"nlp.pipeline": [component]})
+    nlp = run("finetune", {"nlp.pipeline": [component], "corpora.train.damage": 0.0})
     assert nlp.pipe_names == [component]
     assert nlp.meta["performance"][score] > 0.9
 
@@ -174,6 +176,38 @@ def test_long_training_texts_are_cut_into_runs(tmp_path, nlp):
     assert sum(sizes) >= 48
 
 
+def test_damage_keeps_the_truth_about_each_sentence(tmp_path, nlp):
+    records = [{"sentences": [f"{t} {i}" for i in range(6)], "sections": [0, 4]} for t in range(5)]
+    srsly.write_jsonl(tmp_path / "t.jsonl", records)
+    texts, rng, sizes = list(read_texts(tmp_path, nlp)), np.random.default_rng(0), set()
+    for _ in range(100):
+        sentences, truth = damaged(texts, 2, rng)
+        origins, places = np.array([sentence.split() for sentence in sentences], dtype=int).T
+        assert np.array_equal(
+            origins[:, None] == origins, truth["source"][:, None] == truth["source"]
+        )
+        assert np.array_equal(places, truth["place"])
+        assert np.array_equal(np.isin(places, [0, 4]), truth["opens"])
+        sizes.add(len(sentences))
+    assert min(sizes) < 6 < 8 < max(sizes)
+
+
+def test_a_whole_encoder_can_be_trained(run, tmp_path):
+    nlp = run("pretrain", {"model.rank": 0, "training.max_steps": 100})
+    assert nlp.meta["performance"]["order_tau"] > 0.9
+    export(tmp_path / "out/model-last", tmp_path / "exported")
+    assert order(TEXTS[0][::-1], nlp=load(tmp_path / "exported")) == TEXTS[0]
+
+
+def test_summaries_in_the_corpus_teach_salience(run, corpus, nlp):
+    def third_is_chosen(pipeline):
+        docs = [pipeline(make_doc(pipeline, text)) for text in TEXTS[:30] if len(text) > 2]
+        return np.mean([summarize(d, sentences=1)[0].text.startswith("Third") for d in docs])
+
+    srsly.write_jsonl(corpus, [{"sentences": text, "summary": [text[2]]} for text in TEXTS])
+    assert third_is_chosen(run("finetune")) > third_is_chosen(nlp) + 0.3
+
+
 def test_every_format_gives_the_same_texts(tmp_path, nlp):
     texts = TEXTS[:3]
     prose = [" ".join(text) for text in texts]
@@ -186,13 +220,14 @@ def test_every_format_gives_the_same_texts(tmp_path, nlp):
         "paragraphs.txt": "\n\n".join(prose).encode(),
         "paragraph-a-line.txt": "\r\n".join(prose).encode("utf-8-sig"),
         "sentence-a-line.txt": "\n\n".join("\n".join(text) for text in texts).encode(),
+        "notes.md": "\n\n## Next\n\n".join(prose).encode(),
         "split.spacy": DocBin(docs=[make_doc(nlp, text) for text in texts]).to_bytes(),
         "raw.spacy": DocBin(docs=map(nlp.make_doc, prose)).to_bytes(),
     }
     for name, content in files.items():
         (tmp_path / name).write_bytes(content)
-        assert list(read_texts(tmp_path / name, nlp)) == texts, name
-    assert list(read_texts(tmp_path, nlp)) == texts * len(files)
+        assert [text for text, _ in read_corpus(tmp_path / name, nlp) if text] == texts, name
+    assert [text for text, _ in read_corpus(tmp_path, nlp) if text] == texts * len(files)
 
 
 @pytest.mark.parametrize(
@@ -204,7 +239,7 @@ def test_every_format_gives_the_same_texts(tmp_path, nlp):
         ("a.jsonl", b'{"text": "Only one."}', "no text of two or more"),
         ("a.txt", "Café. Oui.".encode("utf-16"), "a.txt is not UTF-8"),
         ("a.jsonl.gz", gzip.compress(b'{"text": "Hi."}')[:-9], "not a whole gzip file"),
-        ("a.csv", b"text", "ending in .jsonl"),
+        ("a.csv", b"text", "ending in .txt"),
     ],
 )
 def test_bad_corpora_are_named(tmp_path, nlp, name, content, message):

@@ -1,0 +1,249 @@
+"""The `sentorder` command. Each subcommand imports its work when run, so that --help is quick."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from .options import (
+    Encoding,
+    Files,
+    Gpu,
+    Json,
+    Kind,
+    Limit,
+    Model,
+    Paragraphs,
+    Peers,
+    Refine,
+    Scope,
+    ScopeOption,
+    Task,
+)
+
+app = typer.Typer(
+    help="Put sentences in order, check drafts, and find summaries and sections.",
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+judge = typer.Typer(help="Run a blind study in which people compare two orders of each text.")
+
+_ORDERER, _POSITIONS = "sentence_orderer", "position_distribution"
+
+
+@app.command()
+def order(
+    files: Files = None,
+    scope: ScopeOption = Scope.doc,
+    refine: Refine = None,
+    as_json: Json = False,
+    model: Model = "base",
+    gpu_id: Gpu = -1,
+    encoding: Encoding = "utf-8",
+    kind: Kind = None,
+) -> None:
+    """Print the text with its sentences in their predicted order."""
+    from .running import process
+    from .texts import print_orders
+
+    own: dict[str, object] = {"scope": scope.value, "review": []}
+    if refine is not None:
+        own["refine"] = refine
+    print_orders(process(files, model, {_ORDERER: own}, gpu_id, encoding, kind), as_json)
+
+
+@app.command()
+def check(
+    files: Files = None,
+    diff: Annotated[bool, Option("--diff", help="Show the change as a unified diff.")] = False,
+    fix: Annotated[bool, Option("--fix", help="Make the moves in the file itself.")] = False,
+    as_json: Json = False,
+    model: Model = "base",
+    gpu_id: Gpu = -1,
+    encoding: Encoding = "utf-8",
+    kind: Kind = None,
+) -> None:
+    """Find sentences that are out of place in their paragraph, and exit 1 if any are."""
+    from .check import check_texts
+    from .running import process
+
+    settings = {_ORDERER: {"scope": "paragraph", "review": ["moves"]}}
+    processed = process(files, model, settings, gpu_id, encoding, kind)
+    raise typer.Exit(int(check_texts(processed, as_json, diff, fix, encoding)))
+
+
+@app.command()
+def score(
+    files: Files = None,
+    field: Annotated[str, Option(help="The field to add to each record.")] = "coherence",
+    as_json: Json = False,
+    model: Model = "base",
+    gpu_id: Gpu = -1,
+    encoding: Encoding = "utf-8",
+    kind: Kind = None,
+) -> None:
+    """Score each text's coherence from 0 to 1. JSONL records keep their other fields."""
+    from .running import process
+    from .texts import print_scores
+
+    settings = {_ORDERER: {"scope": "paragraph", "review": ["coherence"]}}
+    print_scores(process(files, model, settings, gpu_id, encoding, kind), as_json, field)
+
+
+@app.command()
+def summarize(
+    files: Files = None,
+    sentences: Annotated[int | None, Option(min=1, help="At most this many. Default: 3.")] = None,
+    words: Annotated[int | None, Option(min=1, help="At most this many words.")] = None,
+    as_json: Json = False,
+    model: Model = "base",
+    gpu_id: Gpu = -1,
+    encoding: Encoding = "utf-8",
+    kind: Kind = None,
+) -> None:
+    """Print the sentences that best sum up each text."""
+    from .running import process
+    from .texts import print_summaries
+
+    settings = {_POSITIONS: {"section_method": "ppd"}}
+    processed = process(files, model, settings, gpu_id, encoding, kind)
+    print_summaries(processed, as_json, sentences, words)
+
+
+@app.command()
+def sections(
+    files: Files = None,
+    as_json: Json = False,
+    model: Model = "base",
+    gpu_id: Gpu = -1,
+    encoding: Encoding = "utf-8",
+    kind: Kind = None,
+) -> None:
+    """Print each text cut into sections."""
+    from .running import process
+    from .texts import print_sections
+
+    print_sections(process(files, model, {_POSITIONS: {}}, gpu_id, encoding, kind), as_json)
+
+
+@app.command()
+def view(
+    files: Files = None,
+    output: Annotated[
+        Path | None, Option("--output", "-o", help="The HTML file. Default: standard output.")
+    ] = None,
+    scope: ScopeOption = Scope.doc,
+    as_json: Json = False,
+    model: Model = "base",
+    gpu_id: Gpu = -1,
+    encoding: Encoding = "utf-8",
+    kind: Kind = None,
+) -> None:
+    """Draw each text's positions, order and moves on one self-contained HTML page."""
+    from .running import process
+    from .texts import write_pictures
+
+    settings = {_ORDERER: {"scope": scope.value}, _POSITIONS: {}}
+    write_pictures(process(files, model, settings, gpu_id, encoding, kind), as_json, output)
+
+
+@app.command()
+def train(
+    texts: Annotated[Path, Argument(help="A file or folder of your own texts, in true order.")],
+    output: Annotated[Path, Argument(help="A new folder for the model.")],
+    steps: Annotated[
+        int | None, Option(min=1, help="Default: two passes over the texts, up to 800 steps.")
+    ] = None,
+    as_json: Json = False,
+    model: Model = "base",
+    gpu_id: Gpu = -1,
+    encoding: Encoding = "utf-8",
+) -> None:
+    """Adapt a model to your own texts, and print Kendall's tau before and after."""
+    from .models import train_model
+
+    train_model(texts, output, model, steps, gpu_id, encoding, as_json)
+
+
+@app.command()
+def evaluate(
+    corpora: Annotated[list[Path], Argument(help="Files or folders of texts in true order.")],
+    task: Annotated[Task, Option(help="What to score.")] = Task.order,
+    limit: Limit = 0,
+    paragraphs: Paragraphs = False,
+    peers: Peers = False,
+    refine: Refine = None,
+    output: Annotated[Path | None, Option("--output", "-o", help="Save the JSON here.")] = None,
+    as_json: Json = False,
+    model: Model = "base",
+    gpu_id: Gpu = -1,
+    encoding: Encoding = "utf-8",
+) -> None:
+    """Score a model on corpora, which it shuffles, and print the table."""
+    from ..evaluation import tasks
+    from .models import report
+    from .running import progress, use_gpu
+
+    use_gpu(gpu_id)
+    with progress():
+        results = tasks.evaluate(
+            model,
+            corpora,
+            task,
+            limit=limit,
+            paragraphs=paragraphs,
+            with_peers=peers,
+            refine=refine,
+            encoding=encoding,
+        )
+    report(results, as_json, output)
+
+
+@judge.command()
+def make(
+    corpus: Annotated[Path, Argument(help="A file or folder of texts in true order.")],
+    study: Annotated[Path, Argument(help="A new folder for the page and its secret key.")],
+    first: Annotated[str, Option("--a", help="A model, or 'true' for the true order.")] = "base",
+    second: Annotated[str, Option("--b", help="The same.")] = "true",
+    texts: Annotated[int, Option(min=1, help="How many texts, chosen at random.")] = 30,
+    gpu_id: Gpu = -1,
+    encoding: Encoding = "utf-8",
+) -> None:
+    """Write STUDY/study.html, which judges fill in, and STUDY/key.json, which they must not see."""
+    from ..evaluation.study import make_study
+    from .running import progress, use_gpu, write
+
+    use_gpu(gpu_id)
+    with progress():
+        page = make_study(corpus, study, (first, second), texts, encoding)
+    write(f"Send {page} to each judge, and keep the rest of {study} to yourself.\n")
+
+
+@judge.command()
+def tally(
+    study: Annotated[Path, Argument(help="The study's folder.")],
+    answers: Annotated[list[Path], Argument(help="The files that the judges saved.")],
+    as_json: Json = False,
+) -> None:
+    """Print how often judges preferred each side, with 95% intervals."""
+    from ..evaluation.study import tally_study
+    from .models import report
+
+    report({str(study): tally_study(study, answers)}, as_json, None)
+
+
+app.add_typer(judge, name="judge")
+
+
+def main() -> None:
+    """Exits 2 on an error, so that `check` can keep 1 for its findings."""
+    try:
+        sys.exit(app(sys.argv[1:] or ["--help"], prog_name="sentorder", standalone_mode=False))
+    except (OSError, ValueError, typer.TyperException) as error:
+        message = getattr(error, "format_message", error.__str__)()
+        print("Error:", *message.split(), file=sys.stderr)
+        sys.exit(2)

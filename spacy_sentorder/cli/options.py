@@ -1,0 +1,51 @@
+"""The arguments and options that several commands share. Nothing heavy is imported here."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+
+class Format(StrEnum):
+    text = "text"
+    markdown = "markdown"
+    jsonl = "jsonl"
+    docbin = "docbin"
+
+
+class Task(StrEnum):
+    order = "order"
+    coherence = "coherence"
+    moves = "moves"
+    summaries = "summaries"
+    sections = "sections"
+
+
+class Scope(StrEnum):
+    doc = "doc"
+    paragraph = "paragraph"
+
+
+Files = Annotated[
+    list[Path] | None,
+    Argument(help="Text, Markdown, JSONL or DocBin files, or folders. Default: standard input."),
+]
+Model = Annotated[
+    str, Option("--model", "-m", help="base, fast, a checkpoint's folder or hub id, or a pipeline.")
+]
+Gpu = Annotated[int, Option("--gpu-id", "-g", help="The GPU to use, or -1 for the CPU.")]
+Json = Annotated[bool, Option("--json", help="Print one JSON object for each text.")]
+Encoding = Annotated[str, Option(help="The input's text encoding.")]
+Kind = Annotated[
+    Format | None, Option("--format", help="The input's format. Default: by the file's name.")
+]
+ScopeOption = Annotated[Scope, Option(help="With paragraph, no sentence leaves its own.")]
+Refine = Annotated[
+    int | None, Option(min=0, help="Read each text this many more times: slower, more accurate.")
+]
+Limit = Annotated[int, Option(min=0, help="Use this many texts of a corpus, chosen at random.")]
+Paragraphs = Annotated[
+    bool, Option("--paragraphs", help="Score each record's paragraphs, not the whole record.")
+]
+Peers = Annotated[bool, Option("--peers", help="Score other libraries on the task too.")]

@@ -1,0 +1,199 @@
+"""Titles and Markdown. The model here sorts sentences by their numbers."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from markdown_it import MarkdownIt
+from spacy.tokens import Doc, DocBin
+
+from spacy_sentorder import make_doc, markdown_doc, order
+from spacy_sentorder.doc.sentences import find_sentences
+
+DRAFT = """\
+---
+title: Go 9. Go 8.
+---
+
+# Go 7. Go 6.
+
+Go 2 with `a. B` now. **Go 1.** Go [3. See](http://x.org/a.B "T. T") too.[^1]
+
+*Go 4. Go 0.*
+
+```python
+go(9). Go(8).
+```
+
+| Go 9. | b |
+|---|---|
+| Go 8. | c |
+
+Go 6. Go 5. Do these 0:
+
+1. Go 12
+2. Go 11
+3. Go 14. Go 13.
+   - [x] Go 16.
+   - [ ] Go 15.
+
+> Go 18 and
+> on. Go 17.
+
+    Go 9. Go 8.
+
+![Go 9. Go 8.](a.png)
+
+<div>Go 9. Go 8.</div>
+
+[^1]: Go 9. Go 8.
+"""
+CHANGES = {
+    "Go 2 with `a. B` now. **Go 1.**": "**Go 1.** Go 2 with `a. B` now.",
+    "Go 6. Go 5.": "Go 5. Go 6.",
+    "Go 12\n2. Go 11\n3. Go 14. Go 13.": "Go 11\n2. Go 12\n3. Go 13. Go 14.",
+    "Go 16.\n   - [ ] Go 15.": "Go 15.\n   - [ ] Go 16.",
+    "Go 18 and\n> on. Go 17.": "Go 17. Go 18 and\n> on.",
+}
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize("mark", ["", "\ufeff"])
+def test_only_markdown_prose_moves(oracle, newline, mark):
+    expected = DRAFT
+    for before, after in CHANGES.items():
+        expected = expected.replace(before, after)
+    text, expected = (mark + each.replace("\n", newline) for each in (DRAFT, expected))
+    for doc in (oracle(text), oracle(markdown_doc(oracle, text))):
+        assert doc._.ordered_text == doc._.revised_text == expected
+
+
+def test_the_model_reads_words_without_markup(oracle):
+    read = [s.text for s in find_sentences(markdown_doc(oracle, DRAFT)) if s.text]
+    assert read[:4] == ["Go 2 with a. B now.", "Go 1.", "Go 3. See too.", "Go 4. Go 0."]
+    assert not any("9" in text or "7. " in text for text in read)
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        "A Day Out\n",
+        "A Day Out in the Hills\n\n",
+        "Notes\r\n",
+        "\ufeffTRIP\n\n",
+        "# Trip\n",
+        "Sort these:\n",
+        "Trip\n====\n\n",
+    ],
+)
+@pytest.mark.parametrize("separator", [" ", "\n", "\n\n"])
+def test_a_title_stays_on_top_and_changes_no_score(nlp, title, separator):
+    body = separator.join(["Third cats ran.", "First dogs slept.", "Second birds sang."])
+    plain, titled = nlp(body), nlp(title + body)
+    assert titled._.ordered_text == title + plain._.ordered_text
+    assert titled._.ppd_order[0] == 0
+    assert titled._.ppd_coherence == plain._.ppd_coherence
+    assert titled._.order_coherence == pytest.approx(plain._.order_coherence)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Then we went on to stop 3\nWe went to stop 1.\nWe went to stop 2.",
+        "Stop 3\nStop 1\nStop 2",
+        "Stop 3\n\nStop 1\n\nStop 2",
+        "- Stop 3\n- Stop 1.\n- Stop 2.",
+    ],
+)
+def test_a_first_line_that_is_no_title_moves(oracle, text):
+    assert oracle(text)._.sent_order == [1, 2, 0]
+
+
+def test_a_long_title_is_known_by_its_blank_line(oracle):
+    title = "What we did on day 9 of the trip\n\n"
+    assert oracle(title + "Go 2.\nGo 1.")._.ordered_text == title + "Go 1.\nGo 2."
+
+
+def test_no_sentence_crosses_a_heading(oracle):
+    doc = oracle("Go 4. Go 3.\n\nThe next part\n\nGo 2. Go 1.")
+    assert doc._.ordered_text == "Go 3. Go 4.\n\nThe next part\n\nGo 1. Go 2."
+
+
+def test_given_sentences_have_no_title(oracle):
+    lines = ["Stop 3\n\n", "# Stop 1.\n", "Stop 2.\n"]
+    assert order(lines, nlp=oracle) == [lines[1], lines[2], lines[0]]
+    assert all(sentence.text for sentence in find_sentences(make_doc(oracle, lines)))
+
+
+def test_the_layout_survives_storing_and_merging(oracle):
+    doc = oracle(DRAFT)
+    [stored] = DocBin(docs=[doc], store_user_data=True).get_docs(oracle.vocab)
+    assert stored._.ordered_text == doc._.ordered_text
+    assert oracle(Doc.from_docs([doc, doc]))._.ordered_text == 2 * doc._.ordered_text
+
+
+fragments = st.sampled_from(
+    [
+        "Go 1. ",
+        "Go 2.",
+        "Go 3 ",
+        "\n",
+        "\n\n",
+        "\r\n",
+        "\r",
+        "# ",
+        "- ",
+        "1. ",
+        "> ",
+        "```",
+        "`",
+        "*",
+    ]
+    + [
+        "**",
+        "[",
+        "](a)",
+        "|",
+        "---",
+        "    ",
+        "\t",
+        "\\",
+        "<b>",
+        "\ufeff",
+        "\x00",
+        "\x0c",
+        "。",
+        ":",
+        "•",
+    ]
+)
+
+
+@settings(max_examples=400)
+@given(st.lists(fragments, max_size=30).map("".join))
+def test_no_character_is_lost_or_added(oracle, text):
+    for doc in (oracle(markdown_doc(oracle, text)), oracle(text)):
+        assert sorted(doc._.ordered_text) == sorted(doc._.revised_text) == sorted(text)
+
+
+@given(
+    st.lists(
+        st.sampled_from(
+            [
+                "Go %d.",
+                "*Go %d.*",
+                "`Go %d. Go.` Yes.",
+                "[Go %d.](a)",
+                "**Go %d. Go on.**",
+                "Go %d\non.",
+            ]
+        ),
+        max_size=6,
+    ),
+    st.sampled_from([" ", "\n", "\n\n", "\n- ", "\n> ", "\n\n## H\n"]),
+)
+def test_ordering_keeps_the_markup(oracle, forms, separator):
+    def tags(source):
+        return sorted(part.partition(">")[0] for part in MarkdownIt().render(source).split("<"))
+
+    text = separator.join(form % (9 - i) for i, form in enumerate(forms))
+    assert tags(oracle(markdown_doc(oracle, text))._.ordered_text) == tags(text)
