@@ -72,6 +72,7 @@ def test_every_format_gives_the_same_order(cli, write, oracle):
         ("a.txt", "Yes. No.".encode("utf-16-le"), "--encoding"),
         ("a.jsonl", '{"text": "Hi."}\n{oops', "a.jsonl, line 2: not JSON"),
         ("a.json", '[\n{"text": "Hi."}]', "a.json, line 1: not JSON"),
+        ("a.jsonl", '{"text": "Cut \\ud83d."}', "a.jsonl:1 holds half a character"),
         ("a.spacy", "text", "not a whole DocBin"),
         ("a.txt", "Go.\n" * 3001, "a.txt: Can't order 3,001 sentences"),
     ],

@@ -33,7 +33,7 @@ Go 6. Go 5. Do these 0:
 1. Go 12
 2. Go 11
 3. Go 14. Go 13.
-   - [x] Go 16.
+   - [ ] Go 16.
    - [ ] Go 15.
 
 > Go 18 and
@@ -116,6 +116,60 @@ def test_a_long_title_is_known_by_its_blank_line(oracle):
 def test_no_sentence_crosses_a_heading(oracle):
     doc = oracle("Go 4. Go 3.\n\nThe next part\n\nGo 2. Go 1.")
     assert doc._.ordered_text == "Go 3. Go 4.\n\nThe next part\n\nGo 1. Go 2."
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "{}\n![A cat 0](a.png)\n",
+        "{}\n$$\nx = 3\n\ny = 0\n$$\n",
+        "{}\n[^a]: Note 9.\nMore 0.",
+        "{}\n{{% include 0 %}}\n",
+        "---\n\ntitle: 3. Foo\n\nc: 0\n\n---\n{}",
+        "My Title 5\n\n{}",
+        "**Part 9**\n\n{}\n\n**Part 8**\n\nGo 0.",
+        "Why 9 Lives?\n\n{}",
+        "1984\nBy Jo 5\n\n{}",
+        "Dear Sam 9,\n{}\nBest wishes\nJo",
+        "1. Part 9\n\n{}\n\n2. Part 8\n\nGo 0.",
+        "{} Do step 0 like so:\n\n- Go 0.",
+        "{}\n\n## Tasks\n\n- [x] Go 9.\n- [ ] Go 8.",
+    ],
+)
+def test_what_surrounds_prose_stays(oracle, form):
+    text, expected = form.format("Go 2. Go 1."), form.format("Go 1. Go 2.")
+    assert oracle(markdown_doc(oracle, text))._.ordered_text == expected
+    if "[" not in form and "$" not in form and "%" not in form:
+        assert oracle(text)._.ordered_text == expected
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "separator"),
+    [
+        ("Go 1.", "Go 2. ![A cat](a.png)", " "),
+        ("Go 1.", "Go 2 with $a. B_1$ in it.", " "),
+        ("<b>Go 1.</b>", "<b>Go 2.</b>", " "),
+        ("Go 1.", "Go 2.", "\\\n"),
+        ("Go 1.", "Go 2 is at https://a.b/c.", " "),
+        ("Go 1.", "*" + "Go 2 on and on. " * 200 + "Go 0.*", " "),
+    ],
+)
+def test_inline_markup_moves_with_its_sentence(oracle, first, second, separator):
+    doc = oracle(markdown_doc(oracle, second + separator + first))
+    assert doc._.ordered_text == first + separator + second
+
+
+@pytest.mark.parametrize(
+    "form", ["a. {}\n\nb. {}\n\nc. {}", "A. {}\nB. {}\nC. {}", "o\t{}\no\t{}\no\t{}"]
+)
+def test_lettered_lists_keep_their_letters(oracle, form):
+    items = ["Élodie did step 1.", "2 people came.", "Go 3."]
+    for doc in (markdown_doc(oracle, form.format(*items[::-1])), form.format(*items[::-1])):
+        assert oracle(doc)._.ordered_text == form.format(*items)
+
+
+def test_indented_plain_text_is_not_code(oracle):
+    assert oracle("Trip\n====\n\n    Go 2. Go 1.")._.ordered_text == "Trip\n====\n\n    Go 1. Go 2."
 
 
 def test_given_sentences_have_no_title(oracle):

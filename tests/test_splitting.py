@@ -59,6 +59,15 @@ def test_one_sentence_a_line(lines):
     assert split("\n".join(lines)) == lines
 
 
+def test_a_wrap_before_a_name_among_whole_lines():
+    lines = [
+        "It was closed.",
+        "The repairs to the roof were paid for by the National Heritage Fund.",
+        "We left.",
+    ]
+    assert split("\n".join(textwrap.fill(line, 60) for line in lines)) == lines
+
+
 MARKERS = [
     *([bullet] * 3 for bullet in ["- ", "* ", "+ ", "• ", "•", "– ", "  - ", "- [ ] "]),
     *([form % label for label in "123"] for form in ["%s. ", "%s) ", "(%s) ", "[%s] ", "%s.\t"]),

@@ -1,7 +1,6 @@
 """`sentorder check`: report, show or make the suggested moves."""
 
 import io
-import re
 from bisect import bisect_right
 from difflib import unified_diff
 from textwrap import shorten
@@ -10,12 +9,11 @@ from typing import Any
 from spacy.tokens import Doc
 
 from ..doc.files import STDIN, Document
+from ..doc.lines import LINE_END
 from ..doc.orders import replay_moves
 from ..doc.sentences import find_sentences
 from .running import replace_file, write, write_json
 from .texts import Processed
-
-_LINE_END = re.compile(r"\r\n?|\n")
 
 
 def check_texts(processed: Processed, as_json: bool, diff: bool, fix: bool, encoding: str) -> bool:
@@ -44,7 +42,7 @@ def _findings(doc: Doc) -> list[dict[str, Any]]:
     if not doc._.order_moves:
         return []
     sentences, text = find_sentences(doc), doc.text
-    lines = [int(text.startswith("\ufeff")), *(match.end() for match in _LINE_END.finditer(text))]
+    lines = [int(text.startswith("\ufeff")), *(match.end() for match in LINE_END.finditer(text))]
     findings = []
     for move, index, passed in replay_moves(doc)[0]:
         line = bisect_right(lines, sentences[index].start)
@@ -76,6 +74,6 @@ def _fix(document: Document, doc: Doc, encoding: str) -> None:
     if document.path.read_bytes() != doc.text.encode(encoding):
         raise ValueError(
             f"{document.path} was not fixed: it has changed since it was read, or {encoding} "
-            "would not write its other bytes back as they are (for UTF-16, try utf-16-be or -le)."
+            "would not write its other bytes back as they are (utf-8, utf-16-le and utf-16-be do)."
         )
     replace_file(document.path, doc._.revised_text.encode(encoding))

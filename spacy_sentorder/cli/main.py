@@ -243,7 +243,8 @@ def main() -> None:
     """Exits 2 on an error, so that `check` can keep 1 for its findings."""
     try:
         sys.exit(app(sys.argv[1:] or ["--help"], prog_name="sentorder", standalone_mode=False))
-    except (OSError, ValueError, typer.TyperException) as error:
-        message = getattr(error, "format_message", error.__str__)()
+    except Exception as error:
+        expected = isinstance(error, OSError | ValueError)
+        message = getattr(error, "format_message", error.__str__ if expected else error.__repr__)()
         print("Error:", *message.split(), file=sys.stderr)
         sys.exit(2)

@@ -118,6 +118,8 @@ def write_json(document: Document, **results: Any) -> None:
 def replace_file(path: Path, data: bytes) -> None:
     """Write the whole file or nothing, through any link, keeping its permissions and owner."""
     target = path.resolve()
+    if not target.parent.is_dir():
+        raise FileNotFoundError(f"The folder {path.parent} does not exist.")
     if target.exists() and not os.access(target, os.W_OK):
         raise PermissionError(f"{path} is read-only.")
     with TemporaryDirectory(dir=target.parent, prefix=".sentorder-") as folder:

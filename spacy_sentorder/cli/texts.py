@@ -30,6 +30,8 @@ def print_orders(processed: Processed, as_json: bool) -> None:
                 order_confidence=doc._.order_confidence,
             )
         else:
+            if isinstance(document.content, list):
+                text = "\n".join(document.content[index].strip() for index in doc._.sent_order)
             unended = bool(text) and not text.endswith(("\n", "\r"))
             write("\n" * bool(number) + text + "\n" * unended)
 

@@ -7,7 +7,8 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span
 from thinc.types import Ints2d
 
-from .layout import Piece, plain_headings
+from .layout import Piece, plain_pieces, settle_lines
+from .lines import LINE_END
 from .markdown import looks_like_markdown, markdown_pieces
 from .splitter import sentence_starts
 
@@ -16,7 +17,7 @@ LAYOUT = "sentorder_layout"
 
 def markdown_doc(nlp: Language, text: str) -> Doc:
     """Return an unprocessed Doc of Markdown, in which only prose can move."""
-    doc = nlp.make_doc(text)
+    doc = nlp.tokenizer(text)
     ensure_boundaries(doc, markdown=True)
     return doc
 
@@ -27,12 +28,13 @@ def ensure_boundaries(doc: Doc, *, markdown: bool = False) -> None:
         return
     text, lang = doc.text, doc.lang_ or "en"
     tokens = doc.to_array("IDX")
-    if markdown or looks_like_markdown(text):
-        pieces = _aligned(markdown_pieces(text, lang), set(tokens.tolist()))
+    pieces = markdown_pieces(text, lang) if markdown or looks_like_markdown(text) else []
+    if markdown or (pieces and not _only_indented(text, pieces)):
         starts = [piece.opens for piece in pieces]
     else:
         starts = sentence_starts(text, lang)
-        pieces = plain_headings(text, starts) if "\n" in text or "\r" in text else []
+        pieces = plain_pieces(text, starts) if LINE_END.search(text) else []
+    pieces = [p for p in settle_lines(text, _aligned(pieces, set(tokens.tolist()))) if p.gap]
     flags = np.where(np.isin(tokens, starts[1:]), 1, -1)
     flags[0] = 1
     doc.from_array(["SENT_START"], cast(Ints2d, flags.astype(np.uint64)[:, None]))
@@ -46,6 +48,13 @@ def ensure_boundaries(doc: Doc, *, markdown: bool = False) -> None:
 def layout_of(span: Span) -> Piece | None:
     stored = span._.get(LAYOUT) if span.doc.user_data else None
     return _shifted(Piece(**stored), span.start_char) if stored else None
+
+
+def _only_indented(text: str, pieces: list[Piece]) -> bool:
+    """Plain text with an underlined title and indented paragraphs would parse as all code."""
+    blocks = [piece for piece in pieces if not piece.heading]
+    indented = (not p.text and text.endswith(("    ", "\t"), 0, p.opens) for p in blocks)
+    return bool(blocks) and all(indented) and "#" not in text
 
 
 def _shifted(piece: Piece, by: int) -> Piece:

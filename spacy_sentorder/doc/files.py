@@ -49,11 +49,14 @@ class Document:
     def to_doc(self, nlp: Language) -> Doc:
         if isinstance(self.content, Doc):
             return self.content
-        if isinstance(self.content, list):
-            return make_doc(nlp, self.content)
         if len(self.content) > MAX_CHARACTERS:
             raise ValueError(f"{self.name} has over {MAX_CHARACTERS:,} characters. Split it.")
-        return markdown_doc(nlp, self.content) if self.markdown else nlp.tokenizer(self.content)
+        try:
+            if isinstance(self.content, list):
+                return make_doc(nlp, self.content)
+            return markdown_doc(nlp, self.content) if self.markdown else nlp.tokenizer(self.content)
+        except UnicodeEncodeError:
+            raise ValueError(f"{self.name} holds half a character, such as a cut emoji.") from None
 
 
 def format_of(path: Path) -> str | None:
@@ -69,7 +72,9 @@ def find_files(path: Path) -> list[Path]:
     files = [
         file
         for file in sorted(path.rglob("*"))
-        if format_of(file) and not any(part[0] == "." for part in file.relative_to(path).parts)
+        if format_of(file)
+        and file.is_file()
+        and not any(part[0] == "." for part in file.relative_to(path).parts)
     ]
     if not files:
         raise ValueError(f"Expected {path} to hold a file ending in {', '.join(FORMATS)}.")
@@ -85,7 +90,7 @@ def read_documents(
         try:
             data = sys.stdin.buffer.read() if path == STDIN else path.read_bytes()
             stored = DocBin(store_user_data=True).from_bytes(data)
-        except ValueError:
+        except (ValueError, KeyError, TypeError):
             raise ValueError(f"{_name(path)} is not a whole DocBin file.") from None
         for number, doc in enumerate(stored.get_docs(nlp.vocab), 1):
             yield Document(path, doc, number=number)

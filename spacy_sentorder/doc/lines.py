@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 _LINE = re.compile(r"[^\S\r\n]*\ufeff?([^\r\n]*)(?:\r\n?|\n|$)")
+LINE_END = re.compile(r"\r\n?|\n")
 STOP = re.compile(r"""[.!?…。！？]["'”’»)\]]*$""")
 
 

@@ -1,13 +1,15 @@
 """Cut Markdown into sentences that can move, and blocks that can't."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 from .layout import Gap, Piece
-from .markers import list_markers
+from .lines import LINE_END
+from .markers import Range, list_markers
 from .splitter import sentence_starts
 
 if TYPE_CHECKING:
@@ -15,35 +17,54 @@ if TYPE_CHECKING:
     from markdown_it.token import Token
 
 _FRONT_MATTER = re.compile(
-    r"\A\ufeff?(---|\+\+\+)[ \t]*\r?\n[\w#\[\"'].*?^(?:\1|\.\.\.)[ \t]*(?=\r?$)", re.DOTALL | re.M
+    r"\A\ufeff?(---|\+\+\+)[ \t]*[\r\n]+(?:#|\[|[\w\"' .-]{1,60}[:=])"
+    r".*?[\r\n](?:\1|\.\.\.)(?=\s|\Z)",
+    re.DOTALL,
 )
 _TELLTALE = re.compile(
-    r"(?:^|\r)\ufeff? {0,3}(?:#{1,6}[ \t]+\S|```|~~~|={3,}[ \t\r]*$|\|? ?:?-{3,}:? ?\|)", re.M
+    r"(?:^|\r)\ufeff? {0,3}(?:#{1,6}[ \t]+\S|```|~~~|={3,}[ \t\r]*$|\|? ?:?-{3,}:? ?\|"
+    r"|[-*+] \[[xX]\])",
+    re.MULTILINE,
 )
-_LINE_END = re.compile(r"\r\n?|\n")
+_IMAGE = r"!\[[^\[\]]*\](?:\([^()]*\)|\[[^\[\]]*\])?"
+# Blocks that CommonMark would take for prose.
+_EXTENSIONS = re.compile(
+    rf"""(?:^|(?<=[\r\ufeff]))[ \t>]*(?:
+        \$\$(?s:.{{0,5000}}?)\$\$                                        # maths
+      | \[\^[^\]\s]+\]:.*(?:\r?\n[ \t]*\S.*)*                            # a footnote
+      | (?: ::: | !!! | \{{[%{{\#:] | \[!\w+\] )[^\r\n]*                 # admonitions, templates
+      | \[?{_IMAGE}(?:\]\([^()]*\))?[ \t]*(?=[\r\n]|\Z)                  # an image on its own line
+    )""",
+    re.MULTILINE | re.VERBOSE,
+)
 _PREFIX = re.compile(r"\ufeff?(?:[ \t]*(?:>|(?:[-*+]|\d{1,9}[.)])(?=\s)))*[ \t]*(?:\[[ xX]\] +)?")
+_TICKED = re.compile(r"\[[xX]\]")
 _CONTINUATION = re.compile(r"(?<=[\r\n])[ \t]*>[> \t]*")
-# Maths, footnotes, admonitions and templates, which CommonMark takes for paragraphs.
-_EXTENSION = re.compile(r"\$\$|\[\^[^\]]+\]:|:::|!!!|\{[%{]|\[!\w+\]")
 _INLINE = re.compile(r"[*_~`\[<\\&]")
-_DECORATION = re.compile(r"(?<!\S)[*_~\[]+(?=\S)|\[\^[^\]]+\]|\]\([^()\s]*\)|(?<=\S)[*_~]+(?!\w)")
-_FOOTNOTE = re.compile(r"\[\^[^\]]+\]")
+_OPENER = re.compile(r"[*_~`\[<]")
+_FOOTNOTE = re.compile(r"\[\^[^\]\s]+\]")
+_DECORATION = re.compile(
+    rf"""{_IMAGE} | {_FOOTNOTE.pattern} | (?<!\S)[*_~\[]+(?=\S) | \]\([^()\s]*\)
+    | (?<=\S)[*_~]+(?!\w) | </?[A-Za-z]\w*(?:\s[^<>]*)?> | <!--[^<>]*--> | \\(?=[\r\n])""",
+    re.VERBOSE,
+)
+_MATHS = re.compile(r"\$(?=[^\s\d])[^$\r\n]*[^\s$]\$(?!\d)")
 _NOT_MARKUP = ("text", "softbreak", "hardbreak")
-_LOOKAHEAD = 2000
+_LOOKAHEAD = 20_000
 """Inline markup is taken to close within this many characters."""
 
 
 def looks_like_markdown(text: str) -> bool:
     """Whether it has front matter, a heading, a fence or a table, as plain text does not."""
-    return bool(_LINE_END.search(text) and (_TELLTALE.search(text) or _FRONT_MATTER.match(text)))
+    return bool(LINE_END.search(text) and (_TELLTALE.search(text) or _FRONT_MATTER.match(text)))
 
 
 def markdown_pieces(text: str, lang: str) -> list[Piece]:
     """Pieces that cover all but white space. Sentences move only within a run of paragraphs, or of
     one-sentence list items, where they are valid Markdown in any place."""
-    front = _FRONT_MATTER.match(text)
-    source = re.sub(r"[^\r\n]", " ", front[0]) + text[front.end() :] if front else text
-    lines = [0, *(match.end() for match in _LINE_END.finditer(text)), len(text)]
+    source = _EXTENSIONS.sub(_blanks, _FRONT_MATTER.sub(_blanks, text))
+    markers = list_markers(source)
+    lines = [0, *(match.end() for match in LINE_END.finditer(text)), len(text)]
     references: dict[str, Any] = {}
     tokens = _parser().parse(source.removeprefix("\ufeff"), references)
     pieces: list[Piece] = []
@@ -55,16 +76,16 @@ def markdown_pieces(text: str, lang: str) -> list[Piece]:
         if token.type == "heading_open":
             found = _fixed(text, start, end, heading=True)
         else:
-            found = list(_sentences(text, start, end, lang, references))
+            own = markers[bisect_left(markers, (start,)) : bisect_left(markers, (end,))]
+            found = list(_sentences(source, start, end, own, lang, references))
         if not found:
             continue
         between = _fixed(text, done, start)
-        previous, run = run, _run(tokens, index, found)
+        ticked = _TICKED.search(text, found[0].opens, found[0].start)  # the tick is this task's
+        previous, run = run, None if ticked else _run(tokens, index, found)
         # A paragraph is three tokens, and a list item two more. Any other token ends the run.
         if run and run == previous and not between and index - last == 3 + 2 * (run == "sentence"):
             found[0] = found[0]._replace(gap=run)
-        if text[found[-1].start : found[-1].end].endswith(":"):  # it introduces what follows
-            found[-1], run = found[-1]._replace(gap="barrier"), None
         pieces += between + found
         done, last = end, index
     return pieces + _fixed(text, done, len(text))
@@ -81,19 +102,19 @@ def _run(tokens: Sequence["Token"], index: int, found: list[Piece]) -> Gap | Non
 
 
 def _sentences(
-    text: str, start: int, end: int, lang: str, references: dict[str, Any]
+    text: str, start: int, end: int, listed: list[Range], lang: str, references: dict[str, Any]
 ) -> Iterator[Piece]:
     """A paragraph's sentences. Those that inline markup joins stay one."""
     prefix = _PREFIX.match(text, start, end)
     body = prefix.end() if prefix else start
     source = _CONTINUATION.sub(_blanks, text[body:end]).rstrip()
-    if _EXTENSION.match(source) or not _plain(source, references):
+    if not _plain(source, references):
         return
-    bare = _DECORATION.sub(_blanks, source)
-    markers = dict(list_markers(bare))
+    bare = _DECORATION.sub(_blanks, _MATHS.sub(lambda match: "X" * len(match[0]), source))
+    markers = {a - body: b - body for a, b in listed if a >= body}
     cuts = [0]
     for cut in sentence_starts(bare, lang)[1:]:
-        while cut > cuts[-1] and source[cut - 1] != bare[cut - 1] and not source[cut - 1].isspace():
+        while cut > cuts[-1] and bare[cut - 1] == " " and not source[cut - 1].isspace():
             cut -= 1
         left, right = source[cuts[-1] : cut], source[cut : cut + _LOOKAHEAD]
         if left.strip() and _separable(left, right, cut in markers, references):
@@ -102,7 +123,7 @@ def _sentences(
     for cut, stop in pairwise([*cuts, len(source)]):
         own = source[markers.get(cut, cut) : stop]
         first = stop - len(own.lstrip())
-        own = own.strip().removesuffix("\\")
+        own = own.strip().removesuffix("\\").rstrip()
         opens = body + cut if cut else end - len(text[start:end].lstrip("\ufeff \t"))
         yield Piece(opens, body + first, body + first + len(own), _plain(own, references), gap)
         gap = "sentence"
@@ -111,14 +132,16 @@ def _sentences(
 def _separable(left: str, right: str, listed: bool, references: dict[str, Any]) -> bool:
     """Whether both sides keep their markup apart, and the right one could start a paragraph."""
     if not (listed or right[0].isalpha()):
-        blocks = _parser().parse(right)
+        blocks = _parser().parse(right[:200])
         if not blocks or blocks[0].type != "paragraph_open":
             return False
 
     def markup(source: str) -> list[str]:
         return [t.type for t in _inline(source, references) if t.type not in _NOT_MARKUP]
 
-    return not _INLINE.search(left) or markup(left) + markup(right) == markup(left + right)
+    tokens = _inline(left, references) if _INLINE.search(left) else []
+    unclosed = any(token.type == "text" and _OPENER.search(token.content) for token in tokens)
+    return not unclosed or markup(left) + markup(right) == markup(left + right)
 
 
 def _plain(source: str, references: dict[str, Any]) -> str:
@@ -145,7 +168,7 @@ def _fixed(text: str, start: int, end: int, heading: bool = False) -> list[Piece
 
 
 def _blanks(match: re.Match[str]) -> str:
-    return " " * len(match[0])
+    return re.sub(r"[^\r\n]", " ", match[0])
 
 
 @cache

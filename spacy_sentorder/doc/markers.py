@@ -12,9 +12,9 @@ Range = tuple[int, int]
 
 _ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x")
 _LABEL = r"(?:\d{1,3}|[A-Za-z]|[ivx]{2,5}|[IVX]{2,5})"
-_CAPITAL = r"""(?=["“(]?[A-Z])"""
+_CAPITAL = r"""(?=["“(]?[^\W\d_a-zß-ÿ])"""
 _CERTAIN = rf"""
-    [•‣⁃◦▪▫●○■□►➢\uf0b7]
+    [•‣⁃◦▪▫●○■□►➢\uf0b7] | o(?=\t)
   | (?: [-*+](?:\ \[[ xX]\])?(?!\ [-*+]\s) | [–—·]
       | \({_LABEL}\) | \[{_LABEL}\] | {_LABEL}\.?\) | \*\*{_LABEL}[.)]\*\*
       | (?:\d{{1,3}}|[ivx]{{2,5}}|[IVX]{{2,5}})\. | \d{{1,2}}(?:\.\d{{1,2}})+[.)]
@@ -24,7 +24,7 @@ _CERTAIN = rf"""
 # These could also be an initial or a quantity, so they count only as a series.
 _DOUBTFUL = rf"""
     [a-z]\.(?=\s+(?![a-z]\.))
-  | [A-Z]\.(?=\s+(?![A-Z]\.){_CAPITAL})
+  | [A-Z]\.(?=\s+(?![A-Z]\.)(?:{_CAPITAL}|\d))
   | (?:Step\ )?\d{{1,3}}(?::|\ [-–])(?=\s)
   | \d{{1,3}}(?:\.\d{{1,2}})*(?=\s+{_CAPITAL})
 """

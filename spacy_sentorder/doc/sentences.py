@@ -13,10 +13,10 @@ from spacy.vocab import Vocab
 from ..algorithms.text import canonical_order
 from .boundaries import ensure_boundaries, layout_of
 from .layout import Gap
+from .lines import LINE_END
 from .markers import list_markers, markers_at
 from .splitter import OPENERS
 
-_NEWLINE = re.compile(r"\r\n?|\n")
 _STRANDED = re.compile(rf"\s[{re.escape(OPENERS)}]+$")
 _RULE = re.compile(r"(?:[-*_=~] ?){3,}")
 _CONTENT = re.compile(r"[^\s\ufeff](?:.*\S)?", re.DOTALL)
@@ -134,7 +134,7 @@ def blind_order(sentences: Sequence[Sentence], indices: Iterable[int]) -> list[i
 
 def find_regions(sentences: Sequence[Sentence]) -> list[range]:
     """The runs of sentences between barriers, such as headings."""
-    cuts = [i for i, (a, b) in enumerate(pairwise(sentences), 1) if _barrier_between(a, b)]
+    cuts = [index for index, sentence in enumerate(sentences) if sentence.gap == "barrier"]
     return _runs(0, cuts, len(sentences))
 
 
@@ -143,9 +143,9 @@ def find_paragraphs(doc: Doc, sentences: Sequence[Sentence]) -> list[range]:
     text = doc.text
 
     def breaks(a: Sentence, b: Sentence) -> int:
-        if _barrier_between(a, b) or b.gap == "paragraph":
+        if b.gap in ("barrier", "paragraph"):
             return 2
-        return 0 if b.gap else len(_NEWLINE.findall(text, a.end, b.start))
+        return 0 if b.gap else len(LINE_END.findall(text, a.end, b.start))
 
     gaps = [breaks(a, b) for a, b in pairwise(sentences)]
     line_starts = [i for i, gap in enumerate(gaps, 1) if gap]
@@ -155,7 +155,7 @@ def find_paragraphs(doc: Doc, sentences: Sequence[Sentence]) -> list[range]:
             bisect_left(line_starts, block.start + 1), bisect_left(line_starts, block.stop)
         )
         lines = _runs(block.start, line_starts[inner], block.stop)
-        wrapped = any(_NEWLINE.search(sentences[i].text) for i in block)
+        wrapped = any(LINE_END.search(sentences[i].text) for i in block)
         mostly_prose = 2 * sum(len(line) > 1 for line in lines) >= len(lines)
         found += lines if mostly_prose and not wrapped else [block]
     return found
@@ -171,10 +171,6 @@ def rebuild_text(doc: Doc, order: Sequence[int]) -> str:
         pieces += text[done : slot.start], text[sentences[index].start : sentences[index].end]
         done = slot.end
     return "".join(pieces) + text[done:]
-
-
-def _barrier_between(before: Sentence, after: Sentence) -> bool:
-    return before.heading or after.gap == "barrier"
 
 
 def _content(text: str, start: int, end: int) -> tuple[int, int]:

@@ -9,21 +9,25 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 import sentencex
+from spacy.lang.en.stop_words import STOP_WORDS
 
 from .lines import STOP, Line, blocks
 from .markers import list_markers
 
 _MIN_WRAP_WIDTH = 20
+_USUAL_WRAP_WIDTH = 45
 _MAX_WRAP_WIDTH = 135
 _RAGGED = 0.8
 """Lines wrapped by hand or in a proportional font reach this share of the longest one."""
 _TITLE = re.compile(r"\b(?:Mrs?|Ms|Dr|Prof|St|Mt|Gen|Sen|Rev|Capt|Fig|vs|cf|e\.g|i\.e)\.$")
 _DANGLING = re.compile(r"(?:,|\b(?:a|an|the|of|and|or|but|whose|than|its|their))$")
+_GREETING = re.compile(r"(?:\S+ ){0,3}\S+,")
 _CLOSED_ASIDE = re.compile(r"""\([^()]*[.!?]["”’]?\) +(?=["“‘(]?[A-Z])""")
 # sentencex keeps quotes and brackets whole, and would take inches, '90s and smileys for them.
 _QUOTE_OR_LOOKALIKE = re.compile(
     r"""(?P<quote>(?<!\w)"[^"]*")|(?<=\d)"|'(?=\d\ds?\b|(?:[Tt]il|[Tt]is|em)\b)|(?<=\s[:;])[()]"""
 )
+_URL = re.compile(r"https?://\S*[\w/]")
 OPENERS = "\"'“‘«([¿¡"
 
 
@@ -46,6 +50,7 @@ def _hard_breaks(block: list[Line], markers: dict[int, int]) -> Iterator[int]:
     """The starts of the lines that don't continue the line before, other than list items."""
     width = max((line.width for line in block if " " in line.text), default=0)
     wrapped = _is_wrapped(block, markers, width)
+    usual = _USUAL_WRAP_WIDTH <= width <= _MAX_WRAP_WIDTH and _has_stop(block[-1])
     opener = block[0]
     for above, line in pairwise(block):
         if line.start in markers:
@@ -54,6 +59,7 @@ def _hard_breaks(block: list[Line], markers: dict[int, int]) -> Iterator[int]:
         tail, stop = above.text[-20:], _has_stop(above)
         opening = opener.text[markers.get(opener.start, opener.start) - opener.start :]
         capitalised = opening.lstrip().lstrip(OPENERS)[:1].isupper()
+        greeting = above is block[0] and _GREETING.fullmatch(above.text) and line.text[0].isupper()
         if not (
             (
                 _is_full(above, line, _RAGGED * width)
@@ -61,8 +67,9 @@ def _hard_breaks(block: list[Line], markers: dict[int, int]) -> Iterator[int]:
             )
             or (opener.start in markers and line.indent > opener.indent)
             or (capitalised and not stop and line.text[0].islower())
+            or (usual and not stop and _is_full(above, line, _RAGGED * width) and _goes_on(line))
             or _TITLE.search(tail)
-            or _DANGLING.search(tail)
+            or (_DANGLING.search(tail) and not greeting)
         ):
             opener = line
             yield line.start
@@ -85,6 +92,12 @@ def _is_wrapped(block: list[Line], markers: dict[int, int], width: int) -> bool:
     )
 
 
+def _goes_on(line: Line) -> bool:
+    """A capital may belong to a name, but on a word such as "The" it starts a sentence."""
+    word = re.split(r"\W", line.text, maxsplit=1)[0]
+    return bool(word) and word.lower() not in STOP_WORDS
+
+
 def _is_full(above: Line, line: Line, width: float) -> bool:
     """Whether the line above had no room for this line's first word."""
     return above.width + 1 + len(line.text.split(None, 1)[0]) > width
@@ -104,6 +117,7 @@ def _split_running_text(text: str, lang: str) -> list[int]:
     words = list(re.finditer(r"\S+", text))
     flat = " ".join(word[0] for word in words).encode(errors="replace").decode()
     flat = _QUOTE_OR_LOOKALIKE.sub(lambda match: match["quote"] or "_", flat)
+    flat = _URL.sub(lambda match: "x" * len(match[0]), flat)
     origin = [place for word in words for place in range(word.start(), word.end() + 1)]
     cuts = {piece["start_index"] for piece in sentencex.get_sentence_boundaries(lang, flat)}
     # sentencex lets a parenthesis that is a whole sentence run on into the next one.

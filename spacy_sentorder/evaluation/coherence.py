@@ -24,7 +24,7 @@ def evaluate_coherence(
     nlp: Language, samples: Sequence[Sample], peers: Mapping[str, Judge]
 ) -> Results:
     """Against `ratings` where records have them, and otherwise against damaged copies."""
-    rated = bool(samples) and all("ratings" in sample.record for sample in samples)
+    rated = bool(samples) and all(_rating(sample) is not None for sample in samples)
     rng = np.random.default_rng(0)
     groups = (
         [[s.sentences] for s in samples]
@@ -42,12 +42,21 @@ def evaluate_coherence(
     }
 
 
+def _rating(sample: Sample) -> float | None:
+    ratings = sample.record.get("ratings")
+    return ratings.get("coherence") if isinstance(ratings, dict) else None
+
+
 def _versions(sample: Sample, rng: np.random.Generator) -> list[list[str]]:
     """The text, its reverse, one adjacent swap, and its published or random shuffles."""
     text, n = sample.sentences, len(sample.sentences)
     at = int(rng.integers(n - 1))
     swapped = [*text[:at], text[at + 1], text[at], *text[at + 2 :]]
     shuffles = list(sample.record.get("permutations") or ())
+    if any(sorted(order) != list(range(n)) for order in shuffles):
+        raise ValueError(
+            'Each of a record\'s "permutations" must list its sentence indices from 0.'
+        )
     if not shuffles:
         drawn = iter(lambda: rng.permutation(n).tolist(), None)
         shuffles = list(islice((order for order in drawn if order != sorted(order)), _SHUFFLES))
@@ -73,9 +82,7 @@ def _agreement(samples: Sequence[Sample], values: Iterable[float | None]) -> Row
     """Spearman's correlation within each source. A text with no score gets the source's median."""
     sources = defaultdict(list)
     for sample, value in zip(samples, values, strict=True):
-        sources[sample.record.get("source_id")].append(
-            (value, sample.record["ratings"]["coherence"])
-        )
+        sources[sample.record.get("source_id")].append((value, _rating(sample)))
     correlations = []
     for pairs in sources.values():
         scores, ratings = np.array(pairs, dtype=float).T
