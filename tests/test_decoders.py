@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spacy_sentorder.algorithms.decoders import DECODERS
-from spacy_sentorder.algorithms.posterior import Posterior
+from spacy_sentorder.algorithms.posterior import CAUTION, Posterior
 from spacy_sentorder.algorithms.scores import Scores
 
 seeds = st.integers(0, 2**32)
@@ -60,7 +60,10 @@ def test_the_top_orders_and_their_probabilities_equal_brute_force(n, seed, k):
     masses = np.exp([*map(earnings(scores), orders)])
     found, probabilities = zip(*Posterior.of(scores).top(k), strict=True)
     assert list(map(tuple, found)) == orders[:k]
-    assert probabilities == pytest.approx(masses[:k] / masses.sum())
+    # Only the best order's share is calibrated. The others keep their proportions.
+    best, rest = masses[0] ** CAUTION, masses[1:].sum() ** CAUTION
+    expected = np.append(best, rest * masses[1:] / masses[1:].sum()) / (best + rest)
+    assert probabilities == pytest.approx(expected[:k])
 
 
 def test_the_beam_estimates_the_exact_probability(monkeypatch):

@@ -6,7 +6,7 @@ from .posterior import link_log_probs
 from .scores import Floats, Scores, sigmoid
 
 # From scripts/fit_constants.py: a weight for each column of `flow_evidence`.
-FLOW_WEIGHTS = np.array([0.5, 0.3, 2.0, -1.0])
+FLOW_WEIGHTS = np.array([0.49, 0.28, 1.39, -0.45])
 
 
 def flow_evidence(scores: Scores) -> Floats:

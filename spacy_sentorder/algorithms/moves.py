@@ -13,7 +13,7 @@ from .metrics import longest_rising
 from .posterior import Posterior
 from .scores import Ints, sigmoid
 
-MARGIN = 1.0
+MARGIN = 1.3
 """Log-odds that a move must win beyond its share of the prior; from scripts/fit_constants.py."""
 
 

@@ -10,25 +10,26 @@ from .scores import Floats, Ints, Scores, log_sigmoid, successor_log_probs
 EXACT_UP_TO = 10
 BEAM_WIDTH = 64
 MAX_SWEEPS = 10
-# The heads' answers overlap, so their summed log-probabilities would be too sure. Each kind is
-# scaled by `a * n ** -b`, with (a, b) from scripts/fit_constants.py.
-PAIR_SCALE = 1.5, 0.8
-LINK_SCALE = 0.6, 0.0
+# The heads' answers overlap, so their summed log-probabilities would be too sure. Succession says
+# most about a short text; precedence, which has n times as many terms, about a long one.
+PAIR_SCALE, LINK_SCALE = 0.15, 0.42
+CAUTION = 0.69
+"""What is left of the best order's log-odds once calibrated. From scripts/fit_constants.py."""
 
 
 class Posterior:
-    """An order's log-probability is what it earns, less a constant.
+    """The more an order earns, the likelier it is.
 
     It earns `pairs[i, j]` for putting i anywhere before j, and `links[i, j]` for putting j right
     after i. Ties go to the lower index, so callers number the sentences in the canonical order.
     """
 
     def __init__(self, pairs: Floats, links: Floats, schedule: Schedule | None = None) -> None:
-        self.n = n = len(pairs)
+        self.n = len(pairs)
         self.schedule = schedule
         # Charging only the loss against each pair's better direction makes prefixes comparable.
-        self.pairs = (pairs - np.maximum(pairs, pairs.T)) * _scale(PAIR_SCALE, n)
-        self.links = links * _scale(LINK_SCALE, n)
+        self.pairs = (pairs - np.maximum(pairs, pairs.T)) * PAIR_SCALE
+        self.links = links * LINK_SCALE
 
     @classmethod
     def of(cls, scores: Scores, schedule: Schedule | None = None) -> "Posterior":
@@ -40,7 +41,14 @@ class Posterior:
         return float(pairs.sum() + self.links[tour[:-1], tour[1:]].sum())
 
     def probability(self, order: Ints) -> float:
-        return min(1.0, float(np.exp(self.earnings(order) - self._solution[1])))
+        """The best order's is calibrated, and the others share the rest by what they earn."""
+        best, log_total = self._solution
+        top = min(1.0, float(np.exp(self.earnings(best) - log_total)))
+        confidence = top**CAUTION / (top**CAUTION + (1 - top) ** CAUTION)
+        if np.array_equal(order, best):
+            return confidence
+        share = float(np.exp(min(0.0, self.earnings(order) - log_total))) / max(1 - top, 1e-12)
+        return min(confidence, (1 - confidence) * share)
 
     def best(self) -> Ints:
         """Exact for short sets; by beam and local search for long ones."""
@@ -49,11 +57,12 @@ class Posterior:
     def top(self, k: int) -> list[tuple[Ints, float]]:
         """Up to k orders with their probabilities, likeliest first."""
         best = self.best()
-        found = [best, *self._search(k)[0]]
+        found = list(self._search(k)[0])
         if self.n > EXACT_UP_TO and not self.schedule:
             swaps = np.argsort([-self.earnings(_swapped(best, i)) for i in range(self.n - 1)])
             found += [_swapped(best, i) for i in swaps[:k]]
-        orders = sorted({tuple(o): o for o in found}.values(), key=self.earnings, reverse=True)[:k]
+        others = {tuple(order): order for order in found if not np.array_equal(order, best)}
+        orders = [best, *sorted(others.values(), key=self.earnings, reverse=True)][:k]
         probabilities = [self.probability(order) for order in orders]
         total = max(1.0, sum(probabilities))
         return [(order, p / total) for order, p in zip(orders, probabilities, strict=True)]
@@ -136,10 +145,6 @@ def pair_log_probs(scores: Scores) -> Floats:
 def link_log_probs(scores: Scores) -> Floats:
     forward, backward = successor_log_probs(scores.successor.astype(float))
     return (forward + backward) / 2
-
-
-def _scale(constants: tuple[float, float], n: int) -> float:
-    return constants[0] * max(n, 1) ** -constants[1]
 
 
 def _swapped(order: Ints, index: int) -> Ints:

@@ -8,10 +8,10 @@ from .positions import expected_quantiles
 from .scores import Floats, Scores, sigmoid
 
 # From scripts/fit_constants.py: a weight for each column of `boundary_evidence`.
-BOUNDARY_WEIGHTS = np.array([-0.5, -0.5, 0.3, 0.3, -0.3, 0.5, -1.0])
-LEAST_MASS = 0.5
+BOUNDARY_WEIGHTS = np.array([-0.69, -0.15, 0.27, 0.35, -0.12, 0.73, -0.66])
+LEAST_MASS = 0.7
 """A section starts where the chances of a start, within `REACH` sentences, add up to this."""
-REACH = 2
+REACH = 3
 LEAST_FALL = 0.25
 """The fall in expected quantile, as a share of its range, that ends a rising run."""
 _CONTEXT = 4

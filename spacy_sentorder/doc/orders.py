@@ -14,6 +14,7 @@ from .records import ORDER
 from .sentences import blind_order, find_sentences, rebuild_text
 
 MAX_ALTERNATIVES = 1000
+_LEAST = 1e-300
 
 
 class Move(NamedTuple):
@@ -78,7 +79,7 @@ def alternatives(doc: Doc, k: int) -> list[tuple[list[int], float]]:
         slots, indices = sorted(members), np.array(members)
         best[slots] = indices[first]
         probability *= chance
-        losses = [posterior.earnings(first) - posterior.earnings(order) for order, _ in others]
+        losses = [np.log(max(chance, _LEAST) / max(own, _LEAST)) for _, own in others]
         changed = [
             (lost + loss, (*changes, (slots, indices[order].tolist())))
             for rank, (lost, changes) in enumerate(candidates, 1)
