@@ -12,12 +12,12 @@ from .scores import Floats
 
 # Chosen on the dev split of CNN/DailyMail.
 LEAD = 0.3
-LEAD_HALF = 3.0
+LEAD_HALF = 2.0
 """The number of sentences over which the advantage of standing early halves."""
 OPENING = 0.3
 FLOOR = 0.05
 SALIENCE = 0.5
-WORD_COST = 0.1
+WORD_COST = 0.14
 TRUSTED = 0.15
 """From this `ppd_coherence` on, the given order is taken to mean something."""
 

@@ -17,6 +17,7 @@ from ..doc.extensions import register_extensions
 from ..doc.gold import is_shuffled, shuffled_example, truth_of
 from ..doc.sentences import Sentence, blind_order, find_sentences, sentence_spans
 from ..ml.architectures import SetModel
+from ..ml.engine import Sets
 from .sets import ScoredSet
 
 DEFAULT_MODEL = {"@architectures": "spacy_sentorder.OnePass.v1", "name": "base"}
@@ -45,6 +46,9 @@ class SentenceSetPipe(TrainablePipe):
     def text_loss(self, scores: Scores, truth: Truth) -> tuple[float, Scores]:
         raise NotImplementedError
 
+    def read(self, sets: Sets) -> list[Scores]:
+        return self.model.predict(sets)
+
     def predict(self, docs: Iterable[Doc]) -> list[Prediction]:
         plans = []
         for doc in docs:
@@ -53,7 +57,7 @@ class SentenceSetPipe(TrainablePipe):
             members = {e: blind_order(found, e) for e in dict.fromkeys(chain(*extents.values()))}
             plans.append((found, extents, members))
         inputs = [[found[i] for i in m] for found, _, members in plans for m in members.values()]
-        scores = iter(self.model.predict(inputs))
+        scores = iter(self.read(inputs))
         predictions = []
         for found, extents, members in plans:
             scored = {e: ScoredSet(e, indices, next(scores)) for e, indices in members.items()}

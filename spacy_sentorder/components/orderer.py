@@ -20,6 +20,7 @@ from ..algorithms.truth import Truth
 from ..doc.known import read_rules, schedule_of
 from ..doc.records import ORDER, Record
 from ..doc.sentences import Sentence, find_paragraphs, find_regions
+from ..ml.engine import Sets
 from .base import DEFAULT_MODEL, Prediction, SentenceSetPipe, check_choice
 from .sets import MARGIN, ScoredSet, find_passages, stitched
 
@@ -111,23 +112,16 @@ class SentenceOrderer(SentenceSetPipe):
             found["moves"] = [p for whole in paragraphs for p in find_passages(sentences, whole, 0)]
         return found
 
-    def predict(self, docs: Iterable[Doc]) -> list[Prediction]:
+    def read(self, sets: Sets) -> list[Scores]:
         """With `refine`, read each set again in its predicted order, and average the readings."""
-        predictions = super().predict(docs)
-        for readings in range(1, self.refine + 1):
-            places = [(p, i) for p in predictions for i in range(len(p.sets["order"]))]
-            sets = [p.sets["order"][i] for p, i in places]
-            orders = [Posterior.of(scored.scores).best() for scored in sets]
-            inputs = [
-                [p.sentences[scored.members[i]] for i in order]
-                for (p, _), scored, order in zip(places, sets, orders, strict=True)
-            ]
-            again = self.model.predict(inputs)
-            for (p, i), scored, order, new in zip(places, sets, orders, again, strict=True):
-                parts = zip(scored.scores, new.take(order.argsort()), strict=True)
-                mean = Scores(*((readings * old + part) / (readings + 1) for old, part in parts))
-                p.sets["order"][i] = scored._replace(scores=mean)
-        return predictions
+        means = super().read(sets)
+        for done in range(1, self.refine + 1):
+            orders = [Posterior.of(scores).best() for scores in means]
+            again = super().read([[s[i] for i in o] for s, o in zip(sets, orders, strict=True)])
+            for index, (order, scores) in enumerate(zip(orders, again, strict=True)):
+                parts = zip(means[index], scores.take(order.argsort()), strict=True)
+                means[index] = Scores(*((done * old + new) / (done + 1) for old, new in parts))
+        return means
 
     def text_loss(self, scores: Scores, truth: Truth) -> tuple[float, Scores]:
         return order_loss(scores, truth)

@@ -81,7 +81,8 @@ def _order(doc: Doc, n: int) -> dict[str, Any]:
     precedence = doc._.precedence if n <= MAX_ORDERED else None
     numbered = n <= _NUMBERS_UP_TO
     return {
-        "indices": doc._.sent_order,
+        "indices": (indices := doc._.sent_order),
+        "ranks": np.argsort(indices).tolist(),
         "confidence": doc._.order_confidence if ORDER.holds(doc, "confidence") else None,
         "coherence": doc._.order_coherence if ORDER.holds(doc, "flow") else None,
         "moves": {index: (move, passed) for move, index, passed in moves},
