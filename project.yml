@@ -9,8 +9,11 @@ vars:
   gpu_id: -1
   # The model-last folder of an interrupted run, to go on from there.
   resume: "null"
-  nips_steps: 800
-  pretrain_steps: 7000
+  nips_steps: 300
+  pretrain_steps: 1700
+  # What the score- commands score, and on how many texts of each corpus; 0 is all.
+  model: "base"
+  limit: 0
   version: "0.1.0"
   nips_url: "https://raw.githubusercontent.com/DeepLearnXMU/NSEG/5e6d623e333766e88c15dc6fa7236bac81d987ea/nips"
 
@@ -44,11 +47,40 @@ assets:
   - {dest: "${vars.data}/acl/dev.jsonl.gz", checksum: "fa352622551433fe49af12f317c382d9", extra: true}
   - {dest: "${vars.data}/arxiv/train.jsonl.gz", checksum: "bdac46cdb1dfc4342770bc675144597f", extra: true}
   - {dest: "${vars.data}/arxiv/dev.jsonl.gz", checksum: "c7ab9c536e7b529baa103e98d6380224", extra: true}
+  # For the benchmarks, prepared in the same way.
+  - {dest: "${vars.data}/nips402/test.jsonl.gz", checksum: "5c9714b0d20c2945e108cd2ebfc00b2b", extra: true}
+  - {dest: "${vars.data}/wikipedia/test.jsonl.gz", checksum: "a7b5adf13f5b9a3e528b1d702dbba4f2", extra: true}
+  - {dest: "${vars.data}/books/test.jsonl.gz", checksum: "ed6098e2eef693e4187f1dabf560a75d", extra: true}
+  - {dest: "${vars.data}/acl/test.jsonl.gz", checksum: "27cf89d73b55098478ea4e5914c82c6d", extra: true}
+  - {dest: "${vars.data}/wikinews/test.jsonl.gz", checksum: "582f6cd49738c7e99d9be581f38a915c", extra: true}
+  - {dest: "${vars.data}/wikipedia_articles/test.jsonl.gz", checksum: "db220d8d96d425418bd8583bd9a25960", extra: true}
+  - {dest: "${vars.data}/openstax/test.jsonl.gz", checksum: "92a85c4e00f7cf7fa709cac38956e437", extra: true}
+  - {dest: "${vars.data}/roc/dev.jsonl.gz", checksum: "68a431fb86c920e380b873c70e6775b4", extra: true}
+  - {dest: "${vars.data}/roc/test.jsonl.gz", checksum: "777658af4d4e9a0523ff3718b020964b", extra: true}
+  - {dest: "${vars.data}/sind/dev.jsonl.gz", checksum: "4d69f17ef3931a4a4cb181f80013bff5", extra: true}
+  - {dest: "${vars.data}/sind/test.jsonl.gz", checksum: "626c91564968d73ab378fde46682aed1", extra: true}
+  - {dest: "${vars.data}/wikipedia_zh/train.jsonl.gz", checksum: "07e4f8ed5ef574b31fa4aec65d794abd", extra: true}
+  - {dest: "${vars.data}/wikipedia_zh/dev.jsonl.gz", checksum: "90b29a754c018906b2776464298f5a07", extra: true}
+  - {dest: "${vars.data}/wikipedia_zh/test.jsonl.gz", checksum: "bfeaf07ea3c9359410cc142cb5945502", extra: true}
+  - {dest: "${vars.data}/accidents/train.jsonl.gz", checksum: "c7e680bc55fa36104c49907ce3d1afe2", extra: true}
+  - {dest: "${vars.data}/accidents/test.jsonl.gz", checksum: "7b54b1e8030400626d65cbbd64801ff3", extra: true}
+  - {dest: "${vars.data}/earthquakes/train.jsonl.gz", checksum: "0e07d4166105ec62ac418b08360cf3c2", extra: true}
+  - {dest: "${vars.data}/earthquakes/test.jsonl.gz", checksum: "f36cd401df5750eefdbbc493045c5143", extra: true}
+  - {dest: "${vars.data}/summeval/test.jsonl.gz", checksum: "12e66ed1739e183eca99281e25df05d6", extra: true}
+  - {dest: "${vars.data}/cnndm/train.jsonl.gz", checksum: "468590ad0db9e58fa552938edf6a6e01", extra: true}
+  - {dest: "${vars.data}/cnndm/dev.jsonl.gz", checksum: "fa163abde50f98ea63d2d7950dfcbba0", extra: true}
+  - {dest: "${vars.data}/cnndm/test.jsonl.gz", checksum: "3febb80817b15a2146738f4d62893edd", extra: true}
+  - {dest: "${vars.data}/wiki300/test.jsonl.gz", checksum: "28b3668ddb0f02d9eaa81c22ac1de8ab", extra: true}
+  - {dest: "${vars.data}/choi/test.jsonl.gz", checksum: "f03249042cb4bc47dd8b427db5a2951a", extra: true}
 
 workflows:
   all: [convert, train, evaluate, package]
   smoke: [smoke-convert, smoke-train, smoke-evaluate, smoke-package]
   pretrain: [mix, pretrain-train, pretrain-export]
+  fast: [fast-mix, fast-train]
+  nips-record: [convert, train, record]
+  score: [score-order, score-coherence, score-moves, score-summaries, score-sections]
+  adapt: [stories, reports, news, chinese]
 
 commands:
   - name: convert
@@ -100,7 +132,8 @@ commands:
       - >-
         python -m spacy train configs/finetune.cfg --output training/smoke --gpu-id ${vars.gpu_id}
         --paths.train corpus/smoke/train.jsonl --paths.dev corpus/smoke/dev.jsonl
-        --training.max_steps 8 --training.eval_frequency 8 --training.batcher.words 200
+        --model.name fast --training.max_steps 8 --training.eval_frequency 8
+        --training.batcher.words 200
     deps: ["configs/finetune.cfg", "corpus/smoke"]
     outputs: ["training/smoke/model-best"]
 
@@ -148,3 +181,172 @@ commands:
       - "python -m spacy_sentorder.cli.workflow export training/pretrain/model-last training/base"
     deps: ["training/pretrain/model-last"]
     outputs: ["training/base"]
+
+  - name: fast-mix
+    help: "Blend the corpora for the fast model, which sees more texts"
+    script:
+      - >-
+        python -m spacy_sentorder.cli.workflow verify '${vars.data}'
+        wikipedia simplewiki books sotu wikinews wikipedia_articles acl arxiv
+      - "python -m spacy_sentorder.cli.workflow mix '${vars.data}' corpus/fast --texts 100000"
+    outputs: ["corpus/fast"]
+    no_skip: true
+
+  - name: fast-train
+    help: "Train the fast model, and write it as a checkpoint"
+    script:
+      - >-
+        python -m spacy train configs/fast.cfg --output training/fast-run --gpu-id ${vars.gpu_id}
+        --paths.train corpus/fast/train.jsonl --paths.dev corpus/fast/dev.jsonl
+        --paths.resume '${vars.resume}'
+      - "python -m spacy_sentorder.cli.workflow export training/fast-run/model-last training/fast"
+    deps: ["configs/fast.cfg", "corpus/fast"]
+    outputs: ["training/fast"]
+
+  - name: record
+    help: "Score the NIPS pipeline on the 402 abstracts of the published figures"
+    script:
+      - "python -m spacy_sentorder.cli.workflow verify '${vars.data}' nips402"
+      - >-
+        python -m spacy_sentorder evaluate --model training/nips/model-best --gpu-id ${vars.gpu_id}
+        '${vars.data}/nips402/test.jsonl.gz'
+        --refine 2 --output metrics/record.json
+    no_skip: true
+
+  - name: score-order
+    help: "Order shuffled paragraphs, stories and whole articles"
+    script:
+      - "python -m spacy_sentorder.cli.workflow verify '${vars.data}' nips402 acl wikipedia books roc sind"
+      - "python -m spacy_sentorder.cli.workflow verify '${vars.data}' wikinews wikipedia_articles openstax"
+      - >-
+        python -m spacy_sentorder evaluate --model '${vars.model}' --gpu-id ${vars.gpu_id}
+        '${vars.data}/nips402/test.jsonl.gz' '${vars.data}/acl/test.jsonl.gz'
+        '${vars.data}/wikipedia/test.jsonl.gz' '${vars.data}/books/test.jsonl.gz'
+        '${vars.data}/roc/test.jsonl.gz' '${vars.data}/sind/test.jsonl.gz'
+        --limit ${vars.limit} --output metrics/order.json
+      - >-
+        python -m spacy_sentorder evaluate --model '${vars.model}' --gpu-id ${vars.gpu_id}
+        '${vars.data}/wikinews/test.jsonl.gz' '${vars.data}/wikipedia_articles/test.jsonl.gz'
+        '${vars.data}/openstax/test.jsonl.gz'
+        --limit ${vars.limit} --output metrics/order-articles.json
+    no_skip: true
+
+  - name: score-coherence
+    help: "Tell texts from their shuffles, and compare with experts' ratings"
+    script:
+      - "python -m spacy_sentorder.cli.workflow verify '${vars.data}' accidents wikipedia openstax summeval"
+      - >-
+        python -m spacy_sentorder evaluate --model '${vars.model}' --gpu-id ${vars.gpu_id}
+        '${vars.data}/accidents/test.jsonl.gz' '${vars.data}/wikipedia/test.jsonl.gz'
+        '${vars.data}/openstax/test.jsonl.gz'
+        --task coherence --paragraphs --peers --limit ${vars.limit} --output metrics/coherence.json
+      - >-
+        python -m spacy_sentorder evaluate --model '${vars.model}' --gpu-id ${vars.gpu_id}
+        '${vars.data}/summeval/test.jsonl.gz'
+        --task coherence --peers --output metrics/coherence-ratings.json
+    no_skip: true
+
+  - name: score-moves
+    help: "Count false alarms, and moved sentences that are found"
+    script:
+      - "python -m spacy_sentorder.cli.workflow verify '${vars.data}' wikipedia acl books openstax roc"
+      - >-
+        python -m spacy_sentorder evaluate --model '${vars.model}' --gpu-id ${vars.gpu_id}
+        '${vars.data}/wikipedia/test.jsonl.gz' '${vars.data}/acl/test.jsonl.gz'
+        '${vars.data}/books/test.jsonl.gz' '${vars.data}/openstax/test.jsonl.gz'
+        '${vars.data}/roc/test.jsonl.gz'
+        --task moves --paragraphs --limit ${vars.limit} --output metrics/moves.json
+    no_skip: true
+
+  - name: score-summaries
+    help: "Summarise news"
+    script:
+      - "python -m spacy_sentorder.cli.workflow verify '${vars.data}' cnndm"
+      - >-
+        python -m spacy_sentorder evaluate --model '${vars.model}' --gpu-id ${vars.gpu_id}
+        '${vars.data}/cnndm/test.jsonl.gz'
+        --task summaries --peers --limit ${vars.limit} --output metrics/summaries.json
+    no_skip: true
+
+  - name: score-sections
+    help: "Find sections"
+    script:
+      - "python -m spacy_sentorder.cli.workflow verify '${vars.data}' wiki300 choi"
+      - >-
+        python -m spacy_sentorder evaluate --model '${vars.model}' --gpu-id ${vars.gpu_id}
+        '${vars.data}/wiki300/test.jsonl.gz' '${vars.data}/choi/test.jsonl.gz'
+        --task sections --peers --limit ${vars.limit} --output metrics/sections.json
+    no_skip: true
+
+  - name: stories
+    help: "Train on the dev splits of ROCStories and SIND, and score their test splits"
+    script:
+      - "python -m spacy_sentorder.cli.workflow verify '${vars.data}' roc sind"
+      - >-
+        python -m spacy train configs/finetune.cfg --output training/roc --gpu-id ${vars.gpu_id}
+        --paths.train '${vars.data}/roc/dev.jsonl.gz' --paths.dev '${vars.data}/roc/dev.jsonl.gz'
+        --training.max_steps 120 --training.eval_frequency 120 --corpora.dev.limit 10
+      - >-
+        python -m spacy_sentorder evaluate --model training/roc/model-last --gpu-id ${vars.gpu_id}
+        '${vars.data}/roc/test.jsonl.gz'
+        --limit ${vars.limit} --output metrics/roc.json
+      - >-
+        python -m spacy train configs/finetune.cfg --output training/sind --gpu-id ${vars.gpu_id}
+        --paths.train '${vars.data}/sind/dev.jsonl.gz' --paths.dev '${vars.data}/sind/dev.jsonl.gz'
+        --training.max_steps 120 --training.eval_frequency 120 --corpora.dev.limit 10
+      - >-
+        python -m spacy_sentorder evaluate --model training/sind/model-last --gpu-id ${vars.gpu_id}
+        '${vars.data}/sind/test.jsonl.gz'
+        --limit ${vars.limit} --output metrics/sind.json
+    no_skip: true
+
+  - name: reports
+    help: "Train on Accidents and on Earthquakes, and tell their texts from the published shuffles"
+    script:
+      - "python -m spacy_sentorder.cli.workflow verify '${vars.data}' accidents earthquakes"
+      - >-
+        python -m spacy train configs/finetune.cfg --output training/accidents --gpu-id ${vars.gpu_id}
+        --paths.train '${vars.data}/accidents/train.jsonl.gz' --paths.dev '${vars.data}/accidents/train.jsonl.gz'
+        --training.max_steps 60 --training.eval_frequency 60 --corpora.dev.limit 10
+      - >-
+        python -m spacy_sentorder evaluate --model training/accidents/model-last --gpu-id ${vars.gpu_id}
+        '${vars.data}/accidents/test.jsonl.gz'
+        --task coherence --output metrics/accidents.json
+      - >-
+        python -m spacy train configs/finetune.cfg --output training/earthquakes --gpu-id ${vars.gpu_id}
+        --paths.train '${vars.data}/earthquakes/train.jsonl.gz' --paths.dev '${vars.data}/earthquakes/train.jsonl.gz'
+        --training.max_steps 60 --training.eval_frequency 60 --corpora.dev.limit 10
+      - >-
+        python -m spacy_sentorder evaluate --model training/earthquakes/model-last --gpu-id ${vars.gpu_id}
+        '${vars.data}/earthquakes/test.jsonl.gz'
+        --task coherence --output metrics/earthquakes.json
+    no_skip: true
+
+  - name: news
+    help: "Train the fast model on summaries of news, and score it"
+    script:
+      - "python -m spacy_sentorder.cli.workflow verify '${vars.data}' cnndm"
+      - >-
+        python -m spacy train configs/finetune.cfg --output training/cnndm --gpu-id ${vars.gpu_id}
+        --paths.train '${vars.data}/cnndm/train.jsonl.gz' --paths.dev '${vars.data}/cnndm/dev.jsonl.gz'
+        --training.max_steps 1000 --training.eval_frequency 1000 --corpora.dev.limit 10
+        --model.name fast --training.batcher.words 2000 --corpora.train.damage 0.0
+      - >-
+        python -m spacy_sentorder evaluate --model training/cnndm/model-last --gpu-id ${vars.gpu_id}
+        '${vars.data}/cnndm/test.jsonl.gz'
+        --task summaries --limit ${vars.limit} --output metrics/cnndm.json
+    no_skip: true
+
+  - name: chinese
+    help: "Train a multilingual encoder on Chinese Wikipedia, and score it"
+    script:
+      - "python -m spacy_sentorder.cli.workflow verify '${vars.data}' wikipedia_zh"
+      - >-
+        python -m spacy train configs/multilingual.cfg --output training/wikipedia_zh --gpu-id ${vars.gpu_id}
+        --paths.train '${vars.data}/wikipedia_zh/train.jsonl.gz' --paths.dev '${vars.data}/wikipedia_zh/dev.jsonl.gz'
+        --training.max_steps 400 --training.eval_frequency 400 --corpora.dev.limit 10
+      - >-
+        python -m spacy_sentorder evaluate --model training/wikipedia_zh/model-last --gpu-id ${vars.gpu_id}
+        '${vars.data}/wikipedia_zh/test.jsonl.gz'
+        --output metrics/chinese.json
+    no_skip: true

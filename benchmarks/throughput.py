@@ -21,7 +21,7 @@ from transformers import AutoModelForSequenceClassification, AutoTokenizer, logg
 
 import spacy_sentorder
 from spacy_sentorder.nn.network import compute_dtype
-from spacy_sentorder.training.files import read_texts
+from spacy_sentorder.training.reading import read_corpus
 
 Texts = list[list[str]]
 
@@ -88,7 +88,7 @@ def main() -> None:
 
     nlp = spacy_sentorder.load(args.model)
     rng = random.Random(0)
-    texts = [rng.sample(text, len(text)) for text in read_texts(args.corpus, nlp)]
+    texts = [rng.sample(text, len(text)) for text, _ in read_corpus(args.corpus, nlp)]
     ours, theirs = pipeline(nlp), btsort()
     ours(texts[:16])
     theirs(texts[:1])

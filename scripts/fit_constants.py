@@ -90,9 +90,13 @@ def fit_flow(texts: list[Scores], damage: list[tuple[Scores, Truth]]) -> None:
     shuffled, broken = [], []
     for scores in texts:
         order = rng.permutation(len(scores.position))
-        shuffled.append(coherence.flow_evidence(scores.take(order))[np.diff(order, prepend=-1) != 1])
+        shuffled.append(
+            coherence.flow_evidence(scores.take(order))[np.diff(order, prepend=-1) != 1]
+        )
     for scores, truth in damage:
-        follows = (np.diff(truth["place"], prepend=-1) == 1) & (np.diff(truth["source"], prepend=0) == 0)
+        follows = (np.diff(truth["place"], prepend=-1) == 1) & (
+            np.diff(truth["source"], prepend=0) == 0
+        )
         broken.append(coherence.flow_evidence(scores)[~follows])
     kinds = list(map(np.concatenate, (sound, shuffled, broken)))
     sizes = np.array(list(map(len, kinds)))
