@@ -14,6 +14,24 @@ vars:
   # What the score- commands score, and on how many texts of each corpus; 0 is all.
   model: "base"
   limit: 0
+  # Word vectors for the papers' LSTMs: an installed pipeline, or the output of `spacy init vectors`.
+  vectors: "en_core_web_md"
+  # These are short enough for two cores. docs/papers.md has the full schedules.
+  steps:
+    btsort: 370
+    baon: 240
+    aon: 800
+    ltsort: 1300
+    ltsort_sind: 800
+    ppd: 2800
+    ppd_cnndm: 1200
+    listener: 400
+    stories: 60
+    reports: 40
+    news: 500
+    chinese: 250
+  pair_share: 0.2
+  articles: 500
   version: "0.1.0"
   nips_url: "https://raw.githubusercontent.com/DeepLearnXMU/NSEG/5e6d623e333766e88c15dc6fa7236bac81d987ea/nips"
 
@@ -49,6 +67,10 @@ assets:
   - {dest: "${vars.data}/arxiv/dev.jsonl.gz", checksum: "c7ab9c536e7b529baa103e98d6380224", extra: true}
   # For the benchmarks, prepared in the same way.
   - {dest: "${vars.data}/nips402/test.jsonl.gz", checksum: "5c9714b0d20c2945e108cd2ebfc00b2b", extra: true}
+  - dest: "${vars.data}/nips402/raw/test_results.tsv"
+    url: "https://raw.githubusercontent.com/Vaishakh-K/11711-Reproduce-Results-Topological-Sort-For-Sentence-Ordering/944cb104a088c225550b79fe58173d59d7c75e0a/results/nips_data/test_results.tsv"
+    checksum: "203b6fc643b16f33e1a2c581383ad7fe"
+    extra: true
   - {dest: "${vars.data}/wikipedia/test.jsonl.gz", checksum: "a7b5adf13f5b9a3e528b1d702dbba4f2", extra: true}
   - {dest: "${vars.data}/books/test.jsonl.gz", checksum: "ed6098e2eef693e4187f1dabf560a75d", extra: true}
   - {dest: "${vars.data}/acl/test.jsonl.gz", checksum: "27cf89d73b55098478ea4e5914c82c6d", extra: true}
@@ -81,6 +103,8 @@ workflows:
   nips-record: [convert, train, record]
   score: [score-order, score-coherence, score-moves, score-summaries, score-sections]
   adapt: [stories, reports, news, chinese]
+  papers:
+    [convert, btsort, baon, aon, ltsort, ltsort-sind, ppd, ppd-reports, ppd-cnndm, listener, papers-base, leak, tables]
 
 commands:
   - name: convert
@@ -285,7 +309,7 @@ commands:
       - >-
         python -m spacy train configs/finetune.cfg --output training/roc --gpu-id ${vars.gpu_id}
         --paths.train '${vars.data}/roc/dev.jsonl.gz' --paths.dev '${vars.data}/roc/dev.jsonl.gz'
-        --training.max_steps 120 --training.eval_frequency 120 --corpora.dev.limit 10
+        --training.max_steps ${vars.steps.stories} --corpora.dev.limit 10
       - >-
         python -m spacy_sentorder evaluate --model training/roc/model-last --gpu-id ${vars.gpu_id}
         '${vars.data}/roc/test.jsonl.gz'
@@ -293,7 +317,7 @@ commands:
       - >-
         python -m spacy train configs/finetune.cfg --output training/sind --gpu-id ${vars.gpu_id}
         --paths.train '${vars.data}/sind/dev.jsonl.gz' --paths.dev '${vars.data}/sind/dev.jsonl.gz'
-        --training.max_steps 120 --training.eval_frequency 120 --corpora.dev.limit 10
+        --training.max_steps ${vars.steps.stories} --corpora.dev.limit 10
       - >-
         python -m spacy_sentorder evaluate --model training/sind/model-last --gpu-id ${vars.gpu_id}
         '${vars.data}/sind/test.jsonl.gz'
@@ -307,7 +331,7 @@ commands:
       - >-
         python -m spacy train configs/finetune.cfg --output training/accidents --gpu-id ${vars.gpu_id}
         --paths.train '${vars.data}/accidents/train.jsonl.gz' --paths.dev '${vars.data}/accidents/train.jsonl.gz'
-        --training.max_steps 60 --training.eval_frequency 60 --corpora.dev.limit 10
+        --training.max_steps ${vars.steps.reports} --corpora.dev.limit 10
       - >-
         python -m spacy_sentorder evaluate --model training/accidents/model-last --gpu-id ${vars.gpu_id}
         '${vars.data}/accidents/test.jsonl.gz'
@@ -315,7 +339,7 @@ commands:
       - >-
         python -m spacy train configs/finetune.cfg --output training/earthquakes --gpu-id ${vars.gpu_id}
         --paths.train '${vars.data}/earthquakes/train.jsonl.gz' --paths.dev '${vars.data}/earthquakes/train.jsonl.gz'
-        --training.max_steps 60 --training.eval_frequency 60 --corpora.dev.limit 10
+        --training.max_steps ${vars.steps.reports} --corpora.dev.limit 10
       - >-
         python -m spacy_sentorder evaluate --model training/earthquakes/model-last --gpu-id ${vars.gpu_id}
         '${vars.data}/earthquakes/test.jsonl.gz'
@@ -329,7 +353,7 @@ commands:
       - >-
         python -m spacy train configs/finetune.cfg --output training/cnndm --gpu-id ${vars.gpu_id}
         --paths.train '${vars.data}/cnndm/train.jsonl.gz' --paths.dev '${vars.data}/cnndm/dev.jsonl.gz'
-        --training.max_steps 1000 --training.eval_frequency 1000 --corpora.dev.limit 10
+        --training.max_steps ${vars.steps.news} --training.eval_frequency 1000 --corpora.dev.limit 10
         --model.name fast --training.batcher.words 2000 --corpora.train.damage 0.0
       - >-
         python -m spacy_sentorder evaluate --model training/cnndm/model-last --gpu-id ${vars.gpu_id}
@@ -344,9 +368,193 @@ commands:
       - >-
         python -m spacy train configs/multilingual.cfg --output training/wikipedia_zh --gpu-id ${vars.gpu_id}
         --paths.train '${vars.data}/wikipedia_zh/train.jsonl.gz' --paths.dev '${vars.data}/wikipedia_zh/dev.jsonl.gz'
-        --training.max_steps 400 --training.eval_frequency 400 --corpora.dev.limit 10
+        --training.max_steps ${vars.steps.chinese} --training.eval_frequency 1000 --corpora.dev.limit 10
       - >-
         python -m spacy_sentorder evaluate --model training/wikipedia_zh/model-last --gpu-id ${vars.gpu_id}
         '${vars.data}/wikipedia_zh/test.jsonl.gz'
         --output metrics/chinese.json
+    no_skip: true
+
+  - name: btsort
+    help: "Train B-TSort on NIPS, and score it with the paper's sort and with merge sort"
+    script:
+      - "python -m spacy_sentorder.cli.workflow verify '${vars.data}' nips402"
+      - >-
+        python -m spacy train configs/btsort.cfg --output training/btsort --gpu-id ${vars.gpu_id}
+        --paths.train corpus/nips/train.jsonl --paths.dev corpus/nips/dev.jsonl
+        --training.max_steps ${vars.steps.btsort} --training.eval_frequency 100000 --corpora.dev.limit 10
+        --model.pair_share ${vars.pair_share} --training.batcher.words 1200
+      - >-
+        python -m spacy_sentorder evaluate --model training/btsort/model-last --gpu-id ${vars.gpu_id}
+        '${vars.data}/nips402/test.jsonl.gz' --output metrics/papers/btsort.json
+      - >-
+        python -m spacy_sentorder evaluate --model training/btsort/model-last --gpu-id ${vars.gpu_id}
+        '${vars.data}/nips402/test.jsonl.gz' --output metrics/papers/btsort-merge.json
+        --decoder merge
+    no_skip: true
+
+  - name: baon
+    help: "Train and score B-AON on NIPS"
+    script:
+      - "python -m spacy_sentorder.cli.workflow verify '${vars.data}' nips402"
+      - >-
+        python -m spacy train configs/baon.cfg --output training/baon --gpu-id ${vars.gpu_id}
+        --paths.train corpus/nips/train.jsonl --paths.dev corpus/nips/dev.jsonl
+        --training.max_steps ${vars.steps.baon} --training.eval_frequency 100000 --corpora.dev.limit 10
+        --training.batcher.words 800
+      - >-
+        python -m spacy_sentorder evaluate --model training/baon/model-last --gpu-id ${vars.gpu_id}
+        '${vars.data}/nips402/test.jsonl.gz' --output metrics/papers/baon.json
+    no_skip: true
+
+  - name: aon
+    help: "Train and score AON on NIPS"
+    script:
+      - "python -m spacy_sentorder.cli.workflow verify '${vars.data}' nips402"
+      - >-
+        python -m spacy train configs/aon.cfg --output training/aon --gpu-id ${vars.gpu_id}
+        --paths.train corpus/nips/train.jsonl --paths.dev corpus/nips/dev.jsonl
+        --training.max_steps ${vars.steps.aon} --training.eval_frequency 100000 --corpora.dev.limit 10
+        --paths.vectors '${vars.vectors}'
+      - >-
+        python -m spacy_sentorder evaluate --model training/aon/model-last --gpu-id ${vars.gpu_id}
+        '${vars.data}/nips402/test.jsonl.gz' --output metrics/papers/aon.json
+    no_skip: true
+
+  - name: ltsort
+    help: "Train and score L-TSort on NIPS"
+    script:
+      - "python -m spacy_sentorder.cli.workflow verify '${vars.data}' nips402"
+      - >-
+        python -m spacy train configs/ltsort.cfg --output training/ltsort --gpu-id ${vars.gpu_id}
+        --paths.train corpus/nips/train.jsonl --paths.dev corpus/nips/dev.jsonl
+        --training.max_steps ${vars.steps.ltsort} --training.eval_frequency 100000 --corpora.dev.limit 10
+        --paths.vectors '${vars.vectors}'
+      - >-
+        python -m spacy_sentorder evaluate --model training/ltsort/model-last --gpu-id ${vars.gpu_id}
+        '${vars.data}/nips402/test.jsonl.gz' --output metrics/papers/ltsort.json
+    no_skip: true
+
+  - name: ltsort-sind
+    help: "Train L-TSort on the dev split of SIND, and score its test split"
+    script:
+      - "python -m spacy_sentorder.cli.workflow verify '${vars.data}' sind"
+      - >-
+        python -m spacy train configs/ltsort.cfg --output training/ltsort-sind --gpu-id ${vars.gpu_id}
+        --paths.train '${vars.data}/sind/dev.jsonl.gz' --paths.dev '${vars.data}/sind/dev.jsonl.gz'
+        --training.max_steps ${vars.steps.ltsort_sind} --training.eval_frequency 100000 --corpora.dev.limit 10
+        --paths.vectors '${vars.vectors}'
+      - >-
+        python -m spacy_sentorder evaluate --model training/ltsort-sind/model-last --gpu-id ${vars.gpu_id}
+        '${vars.data}/sind/test.jsonl.gz' --output metrics/papers/ltsort-sind.json
+    no_skip: true
+
+  - name: ppd
+    help: "Train and score the PPD model on NIPS"
+    script:
+      - "python -m spacy_sentorder.cli.workflow verify '${vars.data}' nips402"
+      - >-
+        python -m spacy train configs/ppd.cfg --output training/ppd --gpu-id ${vars.gpu_id}
+        --paths.train corpus/nips/train.jsonl --paths.dev corpus/nips/dev.jsonl
+        --training.max_steps ${vars.steps.ppd} --training.eval_frequency 100000 --corpora.dev.limit 10
+        --paths.vectors '${vars.vectors}'
+      - >-
+        python -m spacy_sentorder evaluate --model training/ppd/model-last --gpu-id ${vars.gpu_id}
+        '${vars.data}/nips402/test.jsonl.gz' --output metrics/papers/ppd.json
+    no_skip: true
+
+  - name: ppd-reports
+    help: "Train the PPD model on Accidents and on Earthquakes, and score order discrimination"
+    script:
+      - "python -m spacy_sentorder.cli.workflow verify '${vars.data}' accidents earthquakes"
+      - >-
+        python -m spacy train configs/ppd.cfg --output training/ppd-accidents --gpu-id ${vars.gpu_id}
+        --paths.train '${vars.data}/accidents/train.jsonl.gz' --paths.dev '${vars.data}/accidents/train.jsonl.gz'
+        --training.max_steps 400 --training.eval_frequency 100000 --corpora.dev.limit 10
+        --paths.vectors '${vars.vectors}'
+        --model.quantiles 5 --model.widths [256,256] --model.dropouts [0.4,0.2]
+      - >-
+        python -m spacy_sentorder evaluate --model training/ppd-accidents/model-last --gpu-id ${vars.gpu_id}
+        '${vars.data}/accidents/test.jsonl.gz' --output metrics/papers/ppd-accidents.json
+        --task coherence
+      - >-
+        python -m spacy train configs/ppd.cfg --output training/ppd-earthquakes --gpu-id ${vars.gpu_id}
+        --paths.train '${vars.data}/earthquakes/train.jsonl.gz' --paths.dev '${vars.data}/earthquakes/train.jsonl.gz'
+        --training.max_steps 200 --training.eval_frequency 100000 --corpora.dev.limit 10
+        --paths.vectors '${vars.vectors}'
+        --model.quantiles 10 --model.widths [256,64] --model.dropouts [0.4,0.2]
+      - >-
+        python -m spacy_sentorder evaluate --model training/ppd-earthquakes/model-last --gpu-id ${vars.gpu_id}
+        '${vars.data}/earthquakes/test.jsonl.gz' --output metrics/papers/ppd-earthquakes.json
+        --task coherence
+    no_skip: true
+
+  - name: ppd-cnndm
+    help: "Train the PPD model on news, and score its summaries beside sumy's"
+    script:
+      - "python -m spacy_sentorder.cli.workflow verify '${vars.data}' cnndm"
+      - >-
+        python -m spacy train configs/ppd.cfg --output training/ppd-cnndm --gpu-id ${vars.gpu_id}
+        --paths.train '${vars.data}/cnndm/train.jsonl.gz' --paths.dev '${vars.data}/cnndm/dev.jsonl.gz'
+        --training.max_steps ${vars.steps.ppd_cnndm} --training.eval_frequency 100000 --corpora.dev.limit 10
+        --paths.vectors '${vars.vectors}'
+        --model.quantiles 10 --model.widths [512,64] --model.dropouts [0.4,0.2]
+      - >-
+        python -m spacy_sentorder evaluate --model training/ppd-cnndm/model-last --gpu-id ${vars.gpu_id}
+        '${vars.data}/cnndm/test.jsonl.gz' --output metrics/papers/ppd-cnndm.json
+        --task summaries --peers --limit ${vars.articles}
+    no_skip: true
+
+  - name: listener
+    help: "Train and score both components on a shared transformer"
+    script:
+      - "python -m spacy_sentorder.cli.workflow verify '${vars.data}' nips402"
+      - >-
+        python -m spacy train configs/listener.cfg --output training/listener --gpu-id ${vars.gpu_id}
+        --paths.train corpus/nips/train.jsonl --paths.dev corpus/nips/dev.jsonl
+        --training.max_steps ${vars.steps.listener} --training.eval_frequency 100000 --corpora.dev.limit 10
+        --training.batcher.words 500
+      - >-
+        python -m spacy_sentorder evaluate --model training/listener/model-last --gpu-id ${vars.gpu_id}
+        '${vars.data}/nips402/test.jsonl.gz' --output metrics/papers/listener.json
+    no_skip: true
+
+  - name: papers-base
+    help: "Score our own model on the papers' test sets"
+    script:
+      - "python -m spacy_sentorder.cli.workflow verify '${vars.data}' nips402 sind accidents earthquakes cnndm"
+      - >-
+        python -m spacy_sentorder evaluate --model '${vars.model}' --gpu-id ${vars.gpu_id}
+        '${vars.data}/nips402/test.jsonl.gz' --output metrics/papers/base.json
+      - >-
+        python -m spacy_sentorder evaluate --model '${vars.model}' --gpu-id ${vars.gpu_id}
+        '${vars.data}/sind/test.jsonl.gz' --output metrics/papers/base-sind.json
+        --limit ${vars.limit}
+      - >-
+        python -m spacy_sentorder evaluate --model '${vars.model}' --gpu-id ${vars.gpu_id}
+        '${vars.data}/accidents/test.jsonl.gz' --output metrics/papers/base-accidents.json
+        --task coherence
+      - >-
+        python -m spacy_sentorder evaluate --model '${vars.model}' --gpu-id ${vars.gpu_id}
+        '${vars.data}/earthquakes/test.jsonl.gz' --output metrics/papers/base-earthquakes.json
+        --task coherence
+      - >-
+        python -m spacy_sentorder evaluate --model '${vars.model}' --gpu-id ${vars.gpu_id}
+        '${vars.data}/cnndm/test.jsonl.gz' --output metrics/papers/base-cnndm.json
+        --task summaries --limit ${vars.articles}
+    no_skip: true
+
+  - name: leak
+    help: "Decode a B-TSort run's logits with and without the leak in the published code"
+    script:
+      - "python -m spacy_sentorder.cli.workflow verify '${vars.data}' nips402"
+      - >-
+        python -m spacy_sentorder.cli.workflow redecode '${vars.data}/nips402/raw/test_results.tsv'
+        --output metrics/papers/leak.json
+    no_skip: true
+
+  - name: tables
+    help: "Write the published and measured figures as Markdown"
+    script:
+      - "python -m spacy_sentorder.cli.workflow tables metrics/papers metrics/papers.md"
     no_skip: true

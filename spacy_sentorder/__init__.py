@@ -1,14 +1,7 @@
-"""Put sentences in order with spaCy.
-
-The names below load on first use, so that the command line starts without spaCy and torch.
-"""
+"""Put sentences in order with spaCy."""
 
 import sys
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
-
-if TYPE_CHECKING:
-    from .plugin import *  # noqa: F403
+from pathlib import Path
 
 __all__ = [  # noqa: F405
     "Move",
@@ -24,12 +17,7 @@ __all__ = [  # noqa: F405
     "summarize",
 ]
 
-
-def __getattr__(name: str) -> Any:
-    if name not in __all__:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(".plugin", __name__), name)
-
-
-if "spacy" in sys.modules:  # as when spaCy follows an entry point
-    import_module(".plugin", __name__)
+# The command line imports spaCy and torch only once it has work to do, so that --help is quick.
+_PROGRAM = Path(sys.argv[0]).stem if sys.argv else ""
+if not (_PROGRAM == "sentorder" or (_PROGRAM == "-m" and __name__ in sys.orig_argv)):
+    from .plugin import *  # noqa: F403

@@ -1,6 +1,7 @@
 """The public names. Importing this registers everything with spaCy."""
 
 from .api import insertion_point, load, order
+from .components import splitter
 from .components.orderer import SentenceOrderer
 from .components.positions import PositionDistribution
 from .doc.boundaries import markdown_doc
@@ -8,6 +9,7 @@ from .doc.extensions import register_extensions
 from .doc.orders import Move, alternatives
 from .doc.sentences import make_doc
 from .doc.summary import summarize
+from .ml import listener, optimizers, papers
 from .training import corpus, resume, scorers
 from .visualize.picture import render
 

@@ -67,7 +67,7 @@ def test_sections_cover_the_doc_and_follow_its_topics(oracle, sizes):
 
 
 def test_sections_keep_paragraphs_whole():
-    logits = np.array([-9, -9, -9, 3, 0, -9, -9, -9.0])
+    logits = np.array([-9, -9, -9, 3, 1, -9, -9, -9.0])
     assert section_starts(logits, [range(8)]) == [3]
     assert section_starts(logits, [range(4), range(4, 8)]) == [4]
 

@@ -10,7 +10,7 @@ import srsly
 from helpers import ROOT
 
 from spacy_sentorder.cli.main import main
-from spacy_sentorder.training.converters import read_nips
+from spacy_sentorder.training.converters import CONVERTERS
 
 STORY = [
     "Nora decided to bake a cake for her brother.",
@@ -23,8 +23,8 @@ STORY = [
 def test_the_recipes(tmp_path, monkeypatch, capsysbinary):
     monkeypatch.chdir(tmp_path)
     Path("draft.md").write_text(f"# Cake\n\n{' '.join(STORY[1:] + STORY[:1])}\n")
-    texts = read_nips(ROOT / "assets/smoke/train.lower")
-    srsly.write_jsonl("corpus.jsonl", [{"text": " ".join(text)} for text in texts])
+    texts = CONVERTERS["nips"](ROOT / "assets/smoke/train.lower")
+    srsly.write_jsonl("corpus.jsonl", [{"text": " ".join(text["sentences"])} for text in texts])
     page = (ROOT / "docs/recipes.md").read_text(encoding="utf-8")
     for language, block in re.findall(r"```(\w+)\n(.*?)```", page, re.DOTALL):
         if language == "python":

@@ -73,7 +73,7 @@ def test_review_can_be_turned_off():
     doc = run(oracle_pipeline(review=[]), 1, 0)
     assert doc._.sent_order == [1, 0]
     for name in ("order_moves", "order_coherence"):
-        with pytest.raises(ValueError, match="default `review`"):
+        with pytest.raises(ValueError, match="and `review`"):
             doc._.get(name)
 
 

@@ -20,9 +20,14 @@ def order_loss(scores: Scores, truth: Truth) -> tuple[float, Scores]:
     n, gradient = len(truth), scores.zeros_like()
     same_text = truth["source"][:, None] == truth["source"]
     distance = same_text * (truth["place"] - truth["place"][:, None])
-    loss = _binary(scores.precedence, gradient.precedence, True, distance > 0, 1.0)
+    loss = 0.0
+    if scores.precedence.size:
+        loss += _binary(scores.precedence, gradient.precedence, True, distance > 0, 1.0)
 
-    if _has_one_order(truth):
+    if scores.choices.size:
+        loss += _categorical(scores.choices, gradient.choices, np.eye(n)[true_order(truth)], 1.0)
+
+    if scores.successor.size and _has_one_order(truth):
         tour = np.append(true_order(truth), n)
         links = tour, np.roll(tour, -1)
         forward, backward = successor_log_probs(scores.successor)
@@ -49,9 +54,7 @@ def position_loss(scores: Scores, truth: Truth) -> tuple[float, Scores]:
     loss, gradient = 0.0, scores.zeros_like()
     if _has_one_order(truth):
         target = true_quantiles(n, quantiles)[true_order(truth).argsort()]
-        log_probs = log_softmax(scores.position, axis=1)
-        loss -= float((target * log_probs).sum() * POSITION_WEIGHT / n)
-        gradient.position[:] = (np.exp(log_probs) - target) * POSITION_WEIGHT / n
+        loss += _categorical(scores.position, gradient.position, target, POSITION_WEIGHT)
     if not scores.together.size:
         return loss, gradient
 
@@ -68,6 +71,13 @@ def position_loss(scores: Scores, truth: Truth) -> tuple[float, Scores]:
 
 def _has_one_order(truth: Truth) -> bool:
     return len(set(truth["source"])) == 1 and len(set(truth["place"])) == len(truth)
+
+
+def _categorical(logits: Floats, gradient: Floats, target: Floats, weight: float) -> float:
+    """The mean cross-entropy of the rows. Its gradient is written to `gradient`."""
+    log_probs = log_softmax(logits, axis=1)
+    gradient[:] = (np.exp(log_probs) - target) * weight / len(logits)
+    return float(-(target * log_probs).sum() * weight / len(logits))
 
 
 def _binary(

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from .scores import Floats
 
 METRICS = ("pmr", "acc", "tau", "rouge_s", "lcs")
+WINDOWS = {"within_1": 1, "within_2": 2, "within_3": 3}
 
 
 def order_metrics(ranks: Sequence[int]) -> dict[str, float]:
@@ -17,7 +18,8 @@ def order_metrics(ranks: Sequence[int]) -> dict[str, float]:
     if n < 2 or sorted(ranks) != list(range(n)):
         raise ValueError(f"Expected a permutation of two or more indices, got {list(ranks)}.")
     array = np.asarray(ranks)
-    in_place = array == np.arange(n)
+    displacement = np.abs(array - np.arange(n))
+    in_place = displacement == 0
     pairs_right = np.triu(array[:, None] < array[None, :]).sum() / (n * (n - 1) / 2)
     return {
         "pmr": float(in_place.all()),
@@ -25,7 +27,7 @@ def order_metrics(ranks: Sequence[int]) -> dict[str, float]:
         "tau": float(2 * pairs_right - 1),
         "rouge_s": float(pairs_right),
         "lcs": len(longest_rising(ranks)) / n,
-    }
+    } | {name: float((displacement <= places).mean()) for name, places in WINDOWS.items()}
 
 
 def bootstrap_interval(values: Sequence[float], resamples: int = 1000) -> tuple[float, float]:

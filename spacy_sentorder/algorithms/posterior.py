@@ -1,11 +1,12 @@
 """A probability for every order of one set of sentences, and the search for the likeliest."""
 
+from copy import copy
 from functools import cached_property
 
 import numpy as np
 
 from .rules import Schedule
-from .scores import Floats, Ints, Scores, log_sigmoid, successor_log_probs
+from .scores import MAX_ORDERED, Floats, Ints, Scores, log_sigmoid, successor_log_probs
 
 EXACT_UP_TO = 10
 BEAM_WIDTH = 64
@@ -15,6 +16,8 @@ MAX_SWEEPS = 10
 PAIR_SCALE, LINK_SCALE = 0.15, 0.42
 CAUTION = 0.69
 """What is left of the best order's log-odds once calibrated. From scripts/fit_constants.py."""
+_CODES = np.random.default_rng(0).integers(2**63, size=(2, MAX_ORDERED))
+"""Their XOR names a search state."""
 
 
 class Posterior:
@@ -34,6 +37,16 @@ class Posterior:
     @classmethod
     def of(cls, scores: Scores, schedule: Schedule | None = None) -> "Posterior":
         return cls(pair_log_probs(scores), link_log_probs(scores), schedule)
+
+    def take(self, indices: Ints) -> "Posterior":
+        """Without rules: the same with its sentences in another order, and no second search."""
+        taken, nodes = copy(self), np.append(indices, self.n)
+        taken.pairs, taken.links = (
+            self.pairs[np.ix_(indices, indices)],
+            self.links[np.ix_(nodes, nodes)],
+        )
+        taken._solution = indices.argsort()[self.best()], self._solution[1]
+        return taken
 
     def earnings(self, order: Ints) -> float:
         tour = np.concatenate([[self.n], order, [self.n]]).astype(int)
@@ -76,6 +89,8 @@ class Posterior:
 
     @cached_property
     def _solution(self) -> tuple[Ints, float]:
+        if self.n < 2:
+            return np.arange(self.n), self.earnings(np.arange(self.n))
         orders, log_total = self._search(1)
         if self.n <= EXACT_UP_TO or self.schedule:
             return orders[0], log_total
@@ -91,7 +106,7 @@ class Posterior:
         """
         n, pairs, links = self.n, self.pairs, self.links
         width = k * n * 2**n if n <= EXACT_UP_TO else max(BEAM_WIDTH, 4 * k)
-        placed_code, last_code = np.random.default_rng(0).integers(2**63, size=(2, n))
+        placed_code, last_code = _CODES
         prefixes = np.empty((1, 0), dtype=np.intp)
         totals, codes, last = np.zeros(1), np.zeros(1, dtype=np.int64), np.array([n])
         shares: Floats = np.ones(1)  # each prefix's share of all the probability so far

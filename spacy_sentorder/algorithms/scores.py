@@ -17,7 +17,7 @@ _ABSENT = np.zeros((0, 0), dtype=np.float32)
 class Scores(NamedTuple):
     """Logits for n sentences, or the gradient of a loss with respect to them.
 
-    A model may leave out the last three, which judge a text as opposed to ordering it.
+    A model needs only the first three, and in training only those that it learns from.
     """
 
     precedence: Floats
@@ -34,6 +34,8 @@ class Scores(NamedTuple):
     """(n, n), symmetric: i and j belong to one section of one text."""
     traits: Floats = _ABSENT
     """(n, 2): the sentence opens a section; and how much of it a summary holds, as a z-score."""
+    choices: Floats = _ABSENT
+    """(n, n), in training only: sentence j comes at step i, given the true steps before."""
 
     @classmethod
     def zeros(cls, n: int, quantiles: int) -> "Scores":
@@ -47,7 +49,7 @@ class Scores(NamedTuple):
         """The scores of these sentences, in this order."""
         nodes = np.append(indices, len(self.position))
         pairs, links = np.ix_(indices, indices), np.ix_(nodes, nodes)
-        places: tuple[Any, ...] = pairs, links, indices, links, pairs, indices
+        places: tuple[Any, ...] = pairs, links, indices, links, pairs, indices, pairs
         return Scores(*(p[at] if p.size else p for p, at in zip(self, places, strict=True)))
 
 

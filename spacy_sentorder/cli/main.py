@@ -8,6 +8,7 @@ import typer
 from typer import Argument, Option
 
 from .options import (
+    Decoder,
     Encoding,
     Files,
     Gpu,
@@ -71,7 +72,7 @@ def check(
     from .check import check_texts
     from .running import process
 
-    settings = {_ORDERER: {"scope": "paragraph", "review": ["moves"]}}
+    settings = {_ORDERER: {"reorder": False, "review": ["moves"]}}
     processed = process(files, model, settings, gpu_id, encoding, kind)
     raise typer.Exit(int(check_texts(processed, as_json, diff, fix, encoding)))
 
@@ -80,6 +81,12 @@ def check(
 def score(
     files: Files = None,
     field: Annotated[str, Option(help="The field to add to each record.")] = "coherence",
+    ray: Annotated[bool, Option("--ray", help="Share JSONL or Parquet among Ray workers.")] = False,
+    address: Annotated[str | None, Option(help="A Ray cluster. Default: this machine.")] = None,
+    workers: Annotated[int | None, Option(min=1, help="Default: one for each CPU or GPU.")] = None,
+    output: Annotated[
+        Path | None, Option("--output", "-o", help="With --ray, a new folder for the results.")
+    ] = None,
     as_json: Json = False,
     model: Model = "base",
     gpu_id: Gpu = -1,
@@ -87,11 +94,18 @@ def score(
     kind: Kind = None,
 ) -> None:
     """Score each text's coherence from 0 to 1. JSONL records keep their other fields."""
+    from ..streams import SCORING
+    from .cluster import score_on_ray
     from .running import process
     from .texts import print_scores
 
-    settings = {_ORDERER: {"scope": "paragraph", "review": ["coherence"]}}
-    print_scores(process(files, model, settings, gpu_id, encoding, kind), as_json, field)
+    if ray:
+        cluster = {"address": address, "workers": workers, "gpu": gpu_id >= 0}
+        score_on_ray(files, output, model=model, field=field, encoding=encoding, **cluster)
+    elif address or workers or output:
+        raise ValueError("--address, --workers and --output need --ray.")
+    else:
+        print_scores(process(files, model, SCORING, gpu_id, encoding, kind), as_json, field)
 
 
 @app.command()
@@ -148,7 +162,8 @@ def view(
     from .texts import write_pictures
 
     settings = {_ORDERER: {"scope": scope.value}, _POSITIONS: {}}
-    write_pictures(process(files, model, settings, gpu_id, encoding, kind), as_json, output)
+    processed = process(files, model, settings, gpu_id, encoding, kind, keep=True)
+    write_pictures(processed, as_json, output)
 
 
 @app.command()
@@ -176,6 +191,7 @@ def evaluate(
     limit: Limit = 0,
     paragraphs: Paragraphs = False,
     peers: Peers = False,
+    decoder: Annotated[Decoder | None, Option(help="In place of the pipeline's own.")] = None,
     refine: Refine = None,
     output: Annotated[Path | None, Option("--output", "-o", help="Save the JSON here.")] = None,
     as_json: Json = False,
@@ -197,7 +213,7 @@ def evaluate(
             limit=limit,
             paragraphs=paragraphs,
             with_peers=peers,
-            refine=refine,
+            orderer={"refine": refine, "decoder": decoder and decoder.value},
             encoding=encoding,
         )
     report(results, as_json, output)

@@ -22,6 +22,12 @@ class Task(StrEnum):
     sections = "sections"
 
 
+class Decoder(StrEnum):
+    best = "best"
+    topological = "topological"
+    merge = "merge"
+
+
 class Scope(StrEnum):
     doc = "doc"
     paragraph = "paragraph"

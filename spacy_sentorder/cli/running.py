@@ -4,7 +4,7 @@ import json
 import os
 import shutil
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -12,14 +12,13 @@ from time import monotonic
 from typing import Any
 
 import spacy
-from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..doc.files import STDIN, Document, find_files, read_documents
 from ..nn.progress import on_read
 from ..pipelines import Settings, open_pipeline
+from ..streams import process_documents
 
-_BATCH_TEXTS, _BATCH_CHARACTERS = 128, 200_000
 _REPORT_SECONDS = 10
 
 
@@ -54,6 +53,7 @@ def process(
     gpu_id: int,
     encoding: str,
     kind: str | None,
+    keep: bool = False,
 ) -> Iterator[tuple[Document, Doc]]:
     """Each input with its processed Doc, as a stream."""
     paths = [file for path in files or [STDIN] for file in find_files(path)]
@@ -63,40 +63,7 @@ def process(
     nlp = open_pipeline(model, settings)
     documents = (d for path in paths for d in read_documents(path, nlp, encoding, kind))
     with progress():
-        for batch in _batches(documents, nlp):
-            try:
-                list(nlp.pipe([doc for _, doc in batch], batch_size=len(batch)))
-            except ValueError:
-                yield from _one_by_one(batch, nlp)
-            else:
-                yield from batch
-
-
-def _batches(documents: Iterable[Document], nlp: Language) -> Iterator[list[tuple[Document, Doc]]]:
-    """Bounded by size. What was read before a bad line is still processed."""
-    batch: list[tuple[Document, Doc]] = []
-    size = 0
-    try:
-        for document in documents:
-            batch.append((document, doc := document.to_doc(nlp)))
-            size += len(doc) and doc[-1].idx
-            if len(batch) == _BATCH_TEXTS or size > _BATCH_CHARACTERS:
-                yield batch
-                batch, size = [], 0
-    except ValueError:
-        yield from filter(None, [batch])
-        raise
-    yield from filter(None, [batch])
-
-
-def _one_by_one(batch: list[tuple[Document, Doc]], nlp: Language) -> Iterator[tuple[Document, Doc]]:
-    """Go as far as the text that fails, and name it."""
-    for document, doc in batch:
-        try:
-            yield document, nlp(doc)
-        except ValueError as error:
-            message = str(error).replace('scope="paragraph"', "--scope paragraph")
-            raise ValueError(f"{document.name}: {message}") from None
+        yield from process_documents(documents, nlp, keep=keep)
 
 
 def write(text: str) -> None:

@@ -1,6 +1,5 @@
 """The commands that print something about each text."""
 
-import json
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -9,6 +8,7 @@ from spacy.tokens import Doc
 from ..doc.files import Document
 from ..doc.sentences import find_sentences
 from ..doc.summary import summarize
+from ..streams import scored_line
 from ..visualize.picture import render_page
 from .running import replace_file, write, write_json
 
@@ -40,10 +40,7 @@ def print_scores(processed: Processed, as_json: bool, field: str) -> None:
     for document, doc in processed:
         score = doc._.order_coherence
         if document.record is not None:
-            if field in document.record:
-                raise ValueError(f'{document.name} already has "{field}". Choose another --field.')
-            # Added to the line as it was written, so that no other field is touched.
-            write(f"{document.line[:-1].rstrip()}, {json.dumps({field: score})[1:]}\n")
+            write(scored_line(document, field, score))
         elif as_json:
             write_json(document, **{field: score})
         else:

@@ -9,10 +9,13 @@ import spacy
 import srsly
 import typer
 
+from ..components.base import check_choice
+from ..evaluation import leak, papers
 from ..ml.architectures import export_checkpoint
 from ..training import converters
 from ..training.mix import blend
 from . import main
+from .models import report
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 
@@ -34,8 +37,28 @@ def verify(data: Path, corpora: list[str], project: Path = Path("project.yml")) 
 def convert_nips(source: Path, output: Path) -> None:
     """Convert the train, val and test files of SOURCE to JSONL."""
     for original, split in (("train", "train"), ("val", "dev"), ("test", "test")):
-        texts = converters.read_nips(source / f"{original}.lower")
-        _write(output / f"{split}.jsonl", ({"sentences": sentences} for sentences in texts))
+        convert("nips", [source / f"{original}.lower"], output / f"{split}.jsonl")
+
+
+@app.command()
+def convert(kind: str, sources: list[Path], output: Path) -> None:
+    """Convert SOURCES to one JSONL. KIND is nips, sind, roc, accidents, earthquakes or cnndm."""
+    read = converters.CONVERTERS[check_choice("KIND", kind, converters.CONVERTERS)]
+    if not (records := [record for source in sources for record in read(source)]):
+        raise ValueError(f"Found no {kind} text in {', '.join(map(str, sources))}.")
+    _write(output, records)
+
+
+@app.command()
+def redecode(logits: Path, output: Path | None = None) -> None:
+    """Score the logits of a B-TSort run with and without the leak in the published code."""
+    report({str(logits): leak.redecode(logits)}, False, output)
+
+
+@app.command()
+def tables(metrics: Path, output: Path) -> None:
+    """Set the figures in the folder METRICS beside the published ones, as Markdown."""
+    output.write_text(papers.tables(metrics), encoding="utf-8")
 
 
 @app.command()

@@ -1,8 +1,8 @@
 """What the two components share: running, training and scoring a model over sets of sentences."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from spacy.language import Language
@@ -12,12 +12,13 @@ from spacy.training import Example, validate_examples
 from thinc.api import Model, Optimizer
 
 from ..algorithms.scores import Scores
-from ..algorithms.truth import Truth, describe
+from ..algorithms.truth import Truth, describe, true_order
 from ..doc.extensions import register_extensions
 from ..doc.gold import is_shuffled, shuffled_example, truth_of
 from ..doc.sentences import Sentence, blind_order, find_sentences, sentence_spans
 from ..ml.architectures import SetModel
 from ..ml.engine import Sets
+from ..ml.listener import check_span_getters
 from .sets import ScoredSet
 
 DEFAULT_MODEL = {"@architectures": "spacy_sentorder.OnePass.v1", "name": "base"}
@@ -31,12 +32,14 @@ class Prediction(NamedTuple):
 
 class SentenceSetPipe(TrainablePipe):
     model: SetModel
+    factory: str
 
     def __init__(
         self, nlp: Language, name: str, model: Model, scorer: Callable[..., Any] | None
     ) -> None:
         super().__init__(nlp.vocab, model, name)
         self.scorer = scorer
+        check_span_getters(model, nlp)
         register_extensions(force=True)
 
     def find_sets(self, doc: Doc, sentences: list[Sentence]) -> dict[str, list[range]]:
@@ -66,9 +69,23 @@ class SentenceSetPipe(TrainablePipe):
         return predictions
 
     def initialize(
-        self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
+        self,
+        get_examples: Callable[[], Iterable[Example]],
+        *,
+        nlp: Language | None = None,
+        sentences: Callable[[Language], Iterable[str]] | None = None,
     ) -> None:
-        self.model.initialize()
+        """A model with a lexicon counts its words in `sentences`, or else in the examples."""
+
+        def read() -> Iterator[str]:
+            if sentences and nlp:
+                yield from sentences(nlp)
+            else:
+                yield from (s.text for e in get_examples() for s in find_sentences(e.reference))
+
+        if nlp:
+            check_span_getters(self.model, nlp)
+        self.model.initialize(X=cast(Any, (self.vocab, read())))
 
     def update(
         self,
@@ -82,7 +99,9 @@ class SentenceSetPipe(TrainablePipe):
         validate_examples(examples, f"{type(self).__name__}.update")
         losses = {} if losses is None else losses
         losses.setdefault(self.name, 0.0)
-        sets, truths = _training_sets(examples)
+        if (teacher := self.model.attrs.get("learns_in", self.factory)) != self.factory:
+            raise ValueError(f"The {self.model.name} model learns only in '{teacher}'.")
+        sets, truths = self._training_sets(examples)
         if sets:
             scores, backprop = self.model.begin_update(sets)
             loss, gradients = self._mean_loss(scores, truths)
@@ -93,7 +112,7 @@ class SentenceSetPipe(TrainablePipe):
         return losses
 
     def get_loss(self, examples: Iterable[Example], scores: list[Scores]) -> tuple[float, Any]:
-        return self._mean_loss(scores, _training_sets(examples)[1])
+        return self._mean_loss(scores, self._training_sets(examples)[1])
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         """Score on shuffled text. Examples from a reader that doesn't shuffle are run again."""
@@ -107,6 +126,29 @@ class SentenceSetPipe(TrainablePipe):
         for example, doc in zip(redone, self.pipe(e.predicted for e in redone), strict=True):
             example.predicted = doc
         return super().score(shuffled + redone, **kwargs)
+
+    def _training_sets(
+        self, examples: Iterable[Example]
+    ) -> tuple[list[Sequence[Sentence]], list[Truth]]:
+        """The model's inputs and the truth about each sentence. Only teacher forcing sorts them."""
+        sets: list[Sequence[Sentence]] = []
+        truths: list[Truth] = []
+        for example in examples:
+            sentences = find_sentences(example.reference)
+            indices = range(len(sentences))
+            if is_shuffled(example):
+                members = [index for index in indices if sentences[index].text]
+                truth = truth_of(example)[members]
+            else:
+                members = blind_order(sentences, indices)
+                truth = describe(len(members))[np.argsort(members).argsort()]
+            if self.model.attrs.get("teacher_forced"):
+                order = true_order(truth)
+                members, truth = [members[index] for index in order], truth[order]
+            if len(members) > 1:
+                sets.append([sentences[index].moved_to(example.predicted) for index in members])
+                truths.append(truth)
+        return sets, truths
 
     def _mean_loss(self, scores: list[Scores], truths: list[Truth]) -> tuple[float, list[Scores]]:
         """Each text counts by its number of sentences, so that long ones are worth their cost."""
@@ -124,22 +166,3 @@ def check_choice(setting: str, value: str, choices: Collection[str]) -> str:
     if value not in choices:
         raise ValueError(f"{setting} must be {' or '.join(map(repr, choices))}, not {value!r}.")
     return value
-
-
-def _training_sets(examples: Iterable[Example]) -> tuple[list[Sequence[Sentence]], list[Truth]]:
-    """The model's inputs, never in their true order, and the truth about each sentence."""
-    sets: list[Sequence[Sentence]] = []
-    truths: list[Truth] = []
-    for example in examples:
-        sentences = find_sentences(example.reference)
-        indices = range(len(sentences))
-        if is_shuffled(example):
-            members = [index for index in indices if sentences[index].text]
-            truth = truth_of(example)[members]
-        else:
-            members = blind_order(sentences, indices)
-            truth = describe(len(members))[np.argsort(members).argsort()]
-        if len(members) > 1:
-            sets.append([sentences[index].moved_to(example.predicted) for index in members])
-            truths.append(truth)
-    return sets, truths

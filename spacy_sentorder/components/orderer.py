@@ -11,7 +11,9 @@ from thinc.api import Model
 
 from ..algorithms.coherence import flow
 from ..algorithms.decoders import DECODERS
+from ..algorithms.derived import from_precedence
 from ..algorithms.losses import order_loss
+from ..algorithms.merging import sparse_precedence
 from ..algorithms.moves import suggest_moves
 from ..algorithms.posterior import Posterior, link_log_probs, pair_log_probs
 from ..algorithms.rules import Rule
@@ -47,6 +49,7 @@ REVIEWS = "coherence", "moves"
         "decoder": "best",
         "scope": "doc",
         "refine": 0,
+        "reorder": True,
         "review": list(REVIEWS),
         "scorer": {"@scorers": "spacy_sentorder.order_scorer.v1"},
     },
@@ -65,16 +68,27 @@ def make_sentence_orderer(
     decoder: str,
     scope: str,
     refine: int,
+    reorder: bool,
     review: list[str],
     scorer: Callable | None,
 ) -> "SentenceOrderer":
     return SentenceOrderer(
-        nlp, name, model, scorer, decoder=decoder, scope=scope, refine=refine, review=review
+        nlp,
+        name,
+        model,
+        scorer,
+        decoder=decoder,
+        scope=scope,
+        refine=refine,
+        reorder=reorder,
+        review=review,
     )
 
 
 class SentenceOrderer(SentenceSetPipe):
     """Predicts the order of a Doc's sentences, blind to the given one, and then judges that."""
+
+    factory = "sentence_orderer"
 
     def __init__(
         self,
@@ -86,6 +100,7 @@ class SentenceOrderer(SentenceSetPipe):
         decoder: str,
         scope: str,
         refine: int = 0,
+        reorder: bool = True,
         review: Sequence[str] = REVIEWS,
     ) -> None:
         super().__init__(nlp, name, model, scorer)
@@ -94,18 +109,19 @@ class SentenceOrderer(SentenceSetPipe):
         if refine < 0:
             raise ValueError(f"refine must be 0 or more, not {refine}.")
         self.refine = refine
+        self.reorder = reorder
         self.review = [check_choice("review", job, REVIEWS) for job in review]
 
     def find_sets(self, doc: Doc, sentences: list[Sentence]) -> dict[str, list[range]]:
         paragraphs = find_paragraphs(doc, sentences)
         sets = paragraphs if self.scope == "paragraph" else find_regions(sentences)
-        if (largest := max(map(len, sets), default=0)) > MAX_ORDERED:
+        if self.reorder and (largest := max(map(len, sets), default=0)) > MAX_ORDERED:
             remedy = "Add paragraph breaks" if sets is paragraphs else 'Use scope="paragraph"'
             raise ValueError(
                 f"Can't order {largest:,} sentences as one set; the limit is {MAX_ORDERED:,}. "
                 f"{remedy}, or split the text."
             )
-        found = {"order": sets}
+        found = {"order": sets} if self.reorder else {}
         if "coherence" in self.review:
             found["coherence"] = find_passages(sentences, range(len(sentences)), MARGIN)
         if "moves" in self.review:
@@ -113,7 +129,18 @@ class SentenceOrderer(SentenceSetPipe):
         return found
 
     def read(self, sets: Sets) -> list[Scores]:
+        """A set of one sentence has one order, so no model is asked."""
+        found = iter(self._read([members for members in sets if len(members) > 1]))
+        return [next(found) if len(s) > 1 else Scores.zeros(len(s), quantiles=1) for s in sets]
+
+    def _read(self, sets: Sets) -> list[Scores]:
         """With `refine`, read each set again in its predicted order, and average the readings."""
+        if self.decoder == "merge" and (compare := self.model.attrs.get("compare")):
+            matrices = sparse_precedence(
+                [len(members) for members in sets],
+                lambda asked: compare(self.model, [(sets[k][i], sets[k][j]) for k, i, j in asked]),
+            )
+            return [from_precedence(matrix, quantiles=1) for matrix in matrices]
         means = super().read(sets)
         for done in range(1, self.refine + 1):
             orders = [Posterior.of(scores).best() for scores in means]
@@ -129,7 +156,9 @@ class SentenceOrderer(SentenceSetPipe):
     def set_annotations(self, docs: Iterable[Doc], scores: list[Prediction]) -> None:
         for doc, (sentences, sets) in zip(docs, scores, strict=True):
             rules = read_rules(doc, sentences)
-            records = [record for scored in sets["order"] for record in self._decode(scored, rules)]
+            records: list[Record] = [{} for _ in sentences]
+            if "order" in sets:
+                records = [record for own in sets["order"] for record in self._decode(own, rules)]
             if "coherence" in sets:
                 flows = stitched(sets["coherence"], flow, len(sentences))
                 for record, value in zip(records, flows.tolist(), strict=True):
@@ -138,13 +167,14 @@ class SentenceOrderer(SentenceSetPipe):
                 moves = _find_moves(sets["moves"], find_paragraphs(doc, sentences), rules)
                 for index, record in enumerate(records):
                     record["move"] = moves.get(index)
-            ORDER.write([sentence.span for sentence in sentences], records)
+            ORDER.write(doc, [sentence.span for sentence in sentences], records, self.name)
 
     def _decode(self, scored: ScoredSet, rules: list[Rule]) -> list[Record]:
         """Order the members among their own places. A sentence without text stays where it is."""
         offset = scored.extent.start
         members = np.array(scored.members, dtype=int) - offset
-        posterior = Posterior.of(scored.scores, schedule_of(rules, scored.extent, scored.members))
+        schedule = schedule_of(rules, scored.extent, scored.members)
+        posterior = Posterior.of(scored.scores, schedule) if schedule else scored.posterior
         order = np.array(DECODERS[self.decoder](posterior), dtype=int)
         ranks = np.arange(len(scored.extent))
         ranks[members[order]] = np.sort(members)
@@ -171,7 +201,7 @@ def _find_moves(
     for passage, parts in zip(passages, np.bincount(owners)[owners], strict=True):
         slots = sorted(passage.members)
         pins = [place for place, slot in enumerate(slots) if slot in pinned]
-        for step in suggest_moves(Posterior.of(passage.as_given()), pins, parts):
+        for step in suggest_moves(passage.posterior.take(np.argsort(passage.members)), pins, parts):
             places = slots[step.source], slots[step.target]
             moves[slots[step.sentence]] = [len(moves), *places, step.confidence]
     return moves

@@ -73,6 +73,8 @@ def make_position_distribution(
 class PositionDistribution(SentenceSetPipe):
     """Predicts where in the text each sentence belongs, and finds a summary and sections."""
 
+    factory = "position_distribution"
+
     def __init__(
         self,
         nlp: Language,
@@ -103,11 +105,12 @@ class PositionDistribution(SentenceSetPipe):
     def set_annotations(self, docs: Iterable[Doc], scores: list[Prediction]) -> None:
         """A sentence without text gets a flat PPD, and no place in the summary."""
         for doc, (sentences, sets) in zip(docs, scores, strict=True):
-            [(extent, members, whole)] = sets["whole"]
-            logits = np.zeros((len(extent), whole.position.shape[1]))
-            logits[members] = whole.position
+            [whole] = sets["whole"]
+            members = whole.members
+            logits = np.zeros((len(sentences), whole.scores.position.shape[1]))
+            logits[members] = whole.scores.position
             ppd = np.exp(log_softmax(logits, axis=1))
-            worth = self._summary_scores(sentences, sets["whole"][0], ppd)
+            worth = self._summary_scores(sentences, whole, ppd)
             summary = set(sorted(members, key=lambda index: -worth[index])[: self.summary_size])
             starts = self._section_starts(doc, sentences, sets["sections"], ppd)
             tie_break = {index: place for place, index in enumerate(members)}
@@ -121,7 +124,7 @@ class PositionDistribution(SentenceSetPipe):
                 }
                 for index, row in enumerate(ppd.tolist())
             ]
-            POSITION.write([sentence.span for sentence in sentences], records)
+            POSITION.write(doc, [sentence.span for sentence in sentences], records, self.name)
 
     def _summary_scores(
         self, sentences: list[Sentence], whole: ScoredSet, ppd: Floats

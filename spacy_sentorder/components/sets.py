@@ -1,11 +1,13 @@
 """The sets of sentences that a model scores, and the passages that a long text is judged in."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from ..algorithms.passages import cut_passages, stitch
+from ..algorithms.posterior import Posterior
 from ..algorithms.scores import Floats, Scores
 from ..doc.sentences import Sentence
 
@@ -13,12 +15,17 @@ MARGIN = 2
 """The sentences that a passage borrows from each neighbour, for coherence and sections."""
 
 
-class ScoredSet(NamedTuple):
+@dataclass
+class ScoredSet:
     extent: range
     """The indices, in the Doc, of sentences that are judged together."""
     members: list[int]
     """Those of them that have text, in the canonical order, which the scores follow."""
     scores: Scores
+
+    @cached_property
+    def posterior(self) -> Posterior:
+        return Posterior.of(self.scores)
 
     def as_given(self) -> Scores:
         return self.scores.take(np.argsort(self.members))

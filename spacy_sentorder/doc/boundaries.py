@@ -10,6 +10,7 @@ from thinc.types import Ints2d
 from .layout import Piece, plain_pieces, settle_lines
 from .lines import LINE_END
 from .markdown import looks_like_markdown, markdown_pieces
+from .memo import text_of
 from .splitter import sentence_starts
 
 LAYOUT = "sentorder_layout"
@@ -26,7 +27,7 @@ def ensure_boundaries(doc: Doc, *, markdown: bool = False) -> None:
     """Split a Doc into sentences, unless something has done so."""
     if doc.has_annotation("SENT_START"):
         return
-    text, lang = doc.text, doc.lang_ or "en"
+    text, lang = text_of(doc), doc.lang_ or "en"
     tokens = doc.to_array("IDX")
     pieces = markdown_pieces(text, lang) if markdown or looks_like_markdown(text) else []
     if markdown or (pieces and not _only_indented(text, pieces)):

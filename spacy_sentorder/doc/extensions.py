@@ -17,12 +17,12 @@ from .summary import summarize
 
 
 def sent_order(doc: Doc) -> list[int]:
-    _, records = ORDER.of_doc(doc)
+    _, records = ORDER.of_doc(doc, "rank")
     return _by_rank(records)
 
 
 def ordered_sents(doc: Doc) -> list[Span]:
-    spans, records = ORDER.of_doc(doc)
+    spans, records = ORDER.of_doc(doc, "rank")
     return [spans[index] for index in _by_rank(records)]
 
 
@@ -31,7 +31,7 @@ def ordered_text(doc: Doc) -> str:
 
 
 def precedence(doc: Doc) -> Floats:
-    _, records = ORDER.of_doc(doc)
+    _, records = ORDER.of_doc(doc, "rank")
     upper = np.ones((len(records), len(records)))  # sentences of different paragraphs never swap
     for row, record in zip(upper, records, strict=True):
         row[record["offset"] : record["offset"] + len(record["precedence"])] = record["precedence"]
@@ -65,7 +65,7 @@ def order_flow(sent: Span) -> float | None:
 
 
 def order_rank(sent: Span) -> int:
-    return int(ORDER.of_sentence(sent)["rank"])
+    return int(ORDER.of_sentence(sent, "rank")["rank"])
 
 
 def doc_ppd(doc: Doc) -> Floats:

@@ -3,6 +3,7 @@
 import gzip
 import io
 import json
+import re
 import sys
 import zlib
 from collections.abc import Iterator
@@ -19,6 +20,8 @@ from .sentences import check_sentences, is_blank, make_doc
 
 STDIN = Path("-")
 MAX_CHARACTERS = 10_000_000
+_MOST_MARKS = 2000
+_MARKS = re.compile(rf"(?<![^\w\s])(?<!_)(?:[^\w\s]|_){{{_MOST_MARKS}}}")
 FORMATS = {
     ".txt": "text",
     ".md": "markdown",
@@ -46,11 +49,21 @@ class Document:
     def name(self) -> str:
         return _name(self.path) + (f":{self.number}" if self.number else "")
 
+    @property
+    def size(self) -> int:
+        """In characters, roughly."""
+        if isinstance(self.content, Doc):
+            return len(self.content) and self.content[-1].idx
+        return len(self.content) if isinstance(self.content, str) else sum(map(len, self.content))
+
     def to_doc(self, nlp: Language) -> Doc:
         if isinstance(self.content, Doc):
             return self.content
-        if len(self.content) > MAX_CHARACTERS:
+        if self.size > MAX_CHARACTERS:
             raise ValueError(f"{self.name} has over {MAX_CHARACTERS:,} characters. Split it.")
+        parts = [self.content] if isinstance(self.content, str) else self.content
+        if any(map(_MARKS.search, parts)):  # spaCy's tokenizer takes quadratic time on these
+            raise ValueError(f"{self.name} has a run of {_MOST_MARKS:,} punctuation marks. Cut it.")
         try:
             if isinstance(self.content, list):
                 return make_doc(nlp, self.content)
@@ -104,15 +117,30 @@ def read_documents(
     if kind is None and "".join(opening).lstrip("\ufeff \t\r\n").startswith(('{"', '{ "')):
         kind = "jsonl"
     if kind == "jsonl" or (kind is None and path.suffix.lower() == ".json"):
-        for number, line, record in _records(path, chain(opening, lines)):
-            content = _content(record, f"{_name(path)}, line {number}")
-            yield Document(path, content, number=number, record=record, line=line)
+        numbered = enumerate(chain(opening, lines), 1)
+        yield from filter(None, (record_document(path, *line) for line in numbered))
     else:
         yield Document(path, "".join(chain(opening, lines)), markdown=kind == "markdown")
 
 
+def record_document(path: Path, number: int, raw: str) -> Document | None:
+    """One line of a JSONL file, or None if it is blank."""
+    if not (line := raw.removeprefix("\ufeff").strip()):
+        return None
+    where = f"{_name(path)}, line {number}"
+    try:
+        record = json.loads(line)
+    except (json.JSONDecodeError, RecursionError) as error:
+        cause = getattr(error, "msg", "nested too deeply")
+        raise ValueError(
+            f"{where}: not JSON ({cause}). Each line must hold one whole record."
+        ) from None
+    return Document(path, _content(record, where), number=number, record=record, line=line)
+
+
 def read_records(path: Path) -> Iterator[Any]:
-    return (record for _, _, record in _records(path, read_lines(path)))
+    documents = (record_document(path, *line) for line in enumerate(read_lines(path), 1))
+    return (document.record for document in documents if document)
 
 
 def read_lines(path: Path, encoding: str = "utf-8") -> Iterator[str]:
@@ -135,18 +163,6 @@ def read_lines(path: Path, encoding: str = "utf-8") -> Iterator[str]:
         raise ValueError(f"There is no text encoding called '{encoding}'.") from None
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise ValueError(f"{name} is not a whole gzip file: {error}.") from None
-
-
-def _records(path: Path, lines: Iterator[str]) -> Iterator[tuple[int, str, Any]]:
-    for number, raw in enumerate(lines, 1):
-        if line := raw.removeprefix("\ufeff").strip():
-            try:
-                yield number, line, json.loads(line)
-            except json.JSONDecodeError as error:
-                raise ValueError(
-                    f"{_name(path)}, line {number}: not JSON ({error.msg}). "
-                    "Each line must hold one whole record."
-                ) from None
 
 
 def _content(record: Any, where: str) -> str | list[str]:

@@ -36,7 +36,7 @@ def replay_moves(doc: Doc) -> tuple[list[tuple[Move, int, int]], list[int]]:
     """Each move with the given indices of its sentence and of the last one that it passes; and
     the order once all are made. A sentence without text stays in place."""
     _, records = ORDER.of_doc(doc, "move")
-    slots = [index for index, record in enumerate(records) if record["links"]]
+    slots = [index for index, sentence in enumerate(find_sentences(doc)) if sentence.text]
     places, moved = {slot: place for place, slot in enumerate(slots)}, slots.copy()
     steps = []
     for move in order_moves(doc):
@@ -70,7 +70,7 @@ def alternatives(doc: Doc, k: int) -> list[tuple[list[int], float]]:
     """The k likeliest orders, as sentence indices with a probability. Fewer if no more exist."""
     if not 1 <= k <= MAX_ALTERNATIVES:
         raise ValueError(f"k must be from 1 to {MAX_ALTERNATIVES}, not {k}.")
-    best = np.arange(len(ORDER.of_doc(doc)[0]))
+    best = np.arange(len(ORDER.of_doc(doc, "rank")[0]))
     # Each candidate is a loss of log-probability against the best order, and its changes to it.
     candidates: list[tuple[float, tuple[tuple[list[int], list[int]], ...]]] = [(0.0, ())]
     probability = 1.0

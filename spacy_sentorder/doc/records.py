@@ -8,12 +8,17 @@ says where its sentence stood, so that a merged or re-split Doc is noticed.
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from spacy.tokens import Doc, Span
 
-from .sentences import sentence_spans
+from .sentences import sentence_bounds, sentence_spans
 
 Record = dict[str, Any]
+
+_LONG = 10_000
+_writers: WeakKeyDictionary[Doc, dict[str, str]] = WeakKeyDictionary()
+_last_read: WeakKeyDictionary[Doc, int] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -23,15 +28,23 @@ class Records:
     extension: str
     component: str
 
-    def write(self, spans: Sequence[Span], records: Sequence[Record]) -> None:
+    def write(self, doc: Doc, spans: Sequence[Span], records: Sequence[Record], by: str) -> None:
+        """`by` is the name of the component in its pipeline."""
+        if (first := _writers.setdefault(doc, {}).setdefault(self.extension, by)) != by:
+            raise ValueError(
+                f"'{by}' would overwrite the results of '{first}' on this Doc. Run one at a time "
+                "with nlp.select_pipes, each on its own Doc or on a doc.copy()."
+            )
+        whole = {"count": len(spans), "chars": _length(doc)}
         for index, (span, record) in enumerate(zip(spans, records, strict=True)):
-            place = {"index": index, "count": len(spans), "chars": _length(span.doc)}
-            span._.set(self.extension, record | place)
+            span._.set(self.extension, record | whole | {"index": index})
 
     def of_sentence(self, span: Span, field: str = "index") -> Record:
         record = span._.get(self.extension)
         if record is None or record["chars"] != _length(span.doc):
             raise self._missing(span.doc, "This Span is not a sentence that was processed")
+        if not _still_stands(span, record):
+            raise self._missing(span.doc, "This Doc was split again")
         self._require(field, [record])
         return record
 
@@ -55,7 +68,7 @@ class Records:
         if records and field not in records[0]:
             raise ValueError(
                 f"This Doc doesn't hold that result. Run '{self.component}' on it again"
-                + (", with the default `review`." if field in ("flow", "move") else ".")
+                + (", with the default `reorder` and `review`." if self is ORDER else ".")
             )
 
     def _missing(self, doc: Doc, cause: str) -> ValueError:
@@ -68,6 +81,17 @@ class Records:
             f"'{self.component}' has not run on this Doc. "
             f'Add it with nlp.add_pipe("{self.component}") and process the text.'
         )
+
+
+def _still_stands(span: Span, record: Record) -> bool:
+    """The check reads every token, so a loop over a long Doc's sentences makes it only once."""
+    doc, index = span.doc, record["index"]
+    if len(doc) < _LONG or index - _last_read.get(doc, -2) not in (0, 1):
+        bounds = sentence_bounds(doc) if doc.has_annotation("SENT_START") else []
+        if len(bounds) != record["count"] or bounds[index] != (span.start, span.end):
+            return False
+    _last_read[doc] = index
+    return True
 
 
 def _length(doc: Doc) -> int:

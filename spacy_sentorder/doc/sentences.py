@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
+from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc, Span
@@ -15,10 +16,12 @@ from .boundaries import ensure_boundaries, layout_of
 from .layout import Gap
 from .lines import LINE_END
 from .markers import list_markers, markers_at
+from .memo import per_doc, text_of
 from .splitter import OPENERS
 
 _STRANDED = re.compile(rf"\s[{re.escape(OPENERS)}]+$")
 _RULE = re.compile(r"(?:[-*_=~] ?){3,}")
+_CONTENT_START = re.compile(r"[^\s\ufeff]").search
 _CONTENT = re.compile(r"[^\s\ufeff](?:.*\S)?", re.DOTALL)
 
 
@@ -76,7 +79,7 @@ def join_sentences(vocab: Vocab, sentences: Iterable[Doc | Span]) -> Doc:
 
 
 def is_blank(text: str) -> bool:
-    return not _CONTENT.search(text)
+    return not _CONTENT_START(text)
 
 
 def check_sentences(sentences: Iterable[str]) -> list[str]:
@@ -92,11 +95,24 @@ def check_sentences(sentences: Iterable[str]) -> list[str]:
 def sentence_spans(doc: Doc) -> list[Span]:
     """The non-blank sentences, which all indices count."""
     ensure_boundaries(doc)
-    return [span for span in doc.sents if not all(is_blank(token.text) for token in span)]
+    return [Span(doc, start, end) for start, end in sentence_bounds(doc)]
+
+
+@per_doc
+def sentence_bounds(doc: Doc) -> list[tuple[int, int]]:
+    text = text_of(doc)
+    return [(s.start, s.end) for s in doc.sents if _CONTENT_START(text, s.start_char, s.end_char)]
 
 
 def find_sentences(doc: Doc) -> list[Sentence]:
-    text = doc.text
+    spans = sentence_spans(doc)
+    return [Sentence(span, *rest) for span, rest in zip(spans, _describe(doc), strict=True)]
+
+
+@per_doc
+def _describe(doc: Doc) -> list[tuple[Any, ...]]:
+    """The fields of each `Sentence`, after its Span."""
+    text = text_of(doc)
     spans = sentence_spans(doc)
     contents = [_content(text, span.start_char, span.end_char) for span in spans]
     for i in range(1, len(contents)):
@@ -119,9 +135,7 @@ def find_sentences(doc: Doc) -> list[Sentence]:
     bare = "".join(chars)
     bodies = (_content(bare, *content) for content in contents)
     return [
-        Sentence(span, *piece[1:])
-        if (piece := layout_of(span))
-        else Sentence(span, a, b, bare[a:b])
+        piece[1:] if (piece := layout_of(span)) else (a, b, bare[a:b])
         for span, (a, b) in zip(spans, bodies, strict=True)
     ]
 
@@ -140,7 +154,7 @@ def find_regions(sentences: Sequence[Sentence]) -> list[range]:
 
 def find_paragraphs(doc: Doc, sentences: Sequence[Sentence]) -> list[range]:
     """Blank lines end paragraphs. So do single breaks, in text that has one paragraph a line."""
-    text = doc.text
+    text = text_of(doc)
 
     def breaks(a: Sentence, b: Sentence) -> int:
         if b.gap in ("barrier", "paragraph"):
@@ -163,7 +177,7 @@ def find_paragraphs(doc: Doc, sentences: Sequence[Sentence]) -> list[range]:
 
 def rebuild_text(doc: Doc, order: Sequence[int]) -> str:
     """The text with its sentences in this order, and all that lies between them left in place."""
-    text = doc.text
+    text = text_of(doc)
     sentences = find_sentences(doc)
     pieces: list[str] = []
     done = 0

@@ -7,13 +7,20 @@ from sys import maxsize
 import numpy as np
 from spacy.language import Language
 
-from ..algorithms.metrics import METRICS, calibration_error, order_metrics
+from ..algorithms.metrics import METRICS, WINDOWS, calibration_error, order_metrics
 from ..pipelines import ORDERER, POSITIONS, factories
 from ..training.reading import Sample
 from .common import Results, Row, at_least, estimate, process
 
 _ORDERS = {ORDERER: "sent_order", POSITIONS: "ppd_order"}
-_LENGTHS = {"2-5": 5, "6-10": 10, "11-20": 20, "21-50": 50, "51+": maxsize}
+_LENGTHS = {
+    "2-5": range(2, 6),
+    "6-10": range(6, 11),
+    "11-20": range(11, 21),
+    "21-50": range(21, 51),
+    "51+": range(51, maxsize),
+    "over 10": range(11, maxsize),
+}
 
 
 def evaluate_order(nlp: Language, samples: Sequence[Sample]) -> Results:
@@ -29,7 +36,9 @@ def evaluate_order(nlp: Language, samples: Sequence[Sample]) -> Results:
     )
     for doc, ranks in zip(process(nlp, shuffled), all_ranks, strict=True):
         for name, rows in scored.items():
-            rows.append({"n": len(ranks)} | order_metrics(ranks[doc._.get(_ORDERS[name])].tolist()))
+            order = doc._.get(_ORDERS[name])
+            sizes = {"n": len(ranks), "mismatch": len(order) != len(ranks)}
+            rows.append(sizes | order_metrics(ranks[_whole(order, len(ranks), rng)].tolist()))
         if ORDERER in scored:
             pairs = np.triu_indices(len(ranks), 1)
             scored[ORDERER][-1] |= {
@@ -37,21 +46,27 @@ def evaluate_order(nlp: Language, samples: Sequence[Sample]) -> Results:
                 "precedence": doc._.precedence[pairs],
                 "precedes": ranks[pairs[0]] < ranks[pairs[1]],
             }
-    results = {name: _summarise(rows) for name, rows in scored.items()}
-    rows, shortest = next(iter(scored.values())), 2
-    for label, longest in _LENGTHS.items():
-        if 0 < len(some := [row for row in rows if shortest <= row["n"] <= longest]) < len(rows):
-            results[f"  {label} sentences"] = _summarise(some)
-        shortest = longest + 1
+    results = {name: summarise(rows) for name, rows in scored.items()}
+    rows = next(iter(scored.values()))
+    for label, lengths in _LENGTHS.items():
+        if 0 < len(some := [row for row in rows if row["n"] in lengths]) < len(rows):
+            results[f"  {label} sentences"] = summarise(some)
     return results
 
 
-def _summarise(rows: list[Row]) -> Row:
+def _whole(order: list[int], n: int, rng: np.random.Generator) -> list[int]:
+    """Sentences that an order lacks go at its end, at random."""
+    return order if len(order) == n else list(dict.fromkeys([*order, *rng.permutation(n)]))
+
+
+def summarise(rows: list[Row]) -> Row:
     def column(name: str) -> list:
         return [row[name] for row in rows]
 
-    summary = {"texts": len(rows)} | {metric: fmean(column(metric)) for metric in METRICS}
-    summary |= estimate("tau", column("tau"))
+    means = [name for name in (*METRICS, *WINDOWS, "mismatch") if name in rows[0]]
+    summary: Row = {"texts": len(rows)} | {name: fmean(column(name)) for name in means}
+    for name in ("pmr", "acc", "tau"):
+        summary |= estimate(name, column(name))
     if "confidence" in rows[0]:
         pairs = np.concatenate(column("precedence")), np.concatenate(column("precedes"))
         summary["precedence_ece"] = calibration_error(*pairs)

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from wasabi import table
 
 from ..pipelines import ORDERER, POSITIONS, Settings, open_pipeline
+from ..streams import SCORING
 from . import peers
 from .coherence import evaluate_coherence
 from .common import Results, Row, read_samples
@@ -27,11 +28,11 @@ _NO_SECTIONS = {POSITIONS: {"section_method": "ppd"}}
 TASKS = {
     "order": Task({ORDERER: {"review": []}, **_NO_SECTIONS}, evaluate_order),
     "coherence": Task(
-        {ORDERER: {"review": ["coherence"]}, **_NO_SECTIONS},
+        {**SCORING, **_NO_SECTIONS},
         evaluate_coherence,
         peers.coherence_peers,
     ),
-    "moves": Task({ORDERER: {"review": ["moves"]}}, evaluate_moves),
+    "moves": Task({ORDERER: {"reorder": False, "review": ["moves"]}}, evaluate_moves),
     "summaries": Task(_NO_SECTIONS, evaluate_summaries, peers.summary_peers),
     "sections": Task({POSITIONS: {}}, evaluate_sections, peers.section_peers),
 }
@@ -45,12 +46,14 @@ def evaluate(
     limit: int,
     paragraphs: bool,
     with_peers: bool,
-    refine: int | None,
+    orderer: dict[str, Any],
     encoding: str,
 ) -> dict[str, Results]:
+    """`orderer` holds settings for that component. None leaves one as it is."""
     settings, run, find_peers = TASKS[task]
-    if refine is not None and ORDERER in settings:
-        settings = {**settings, ORDERER: {**settings[ORDERER], "refine": refine}}
+    if ORDERER in settings:
+        changed = {name: value for name, value in orderer.items() if value is not None}
+        settings = {**settings, ORDERER: {**settings[ORDERER], **changed}}
     nlp = open_pipeline(model, settings)
     try:
         extra = [find_peers() if with_peers else {}] if find_peers else []

@@ -11,7 +11,7 @@ from ..algorithms.scores import Scores
 from ..nn import checkpoint
 from ..nn.network import Settings
 from .engine import Sets
-from .shim import OnePassShim
+from .shim import NetworkShim
 
 SetModel = Model[Sets, list[Scores]]
 
@@ -19,7 +19,7 @@ SetModel = Model[Sets, list[Scores]]
 @registry.architectures("spacy_sentorder.OnePass.v1")
 def build_one_pass(name: str) -> SetModel:
     """A trained model: a shipped one's name, or a folder or hub id that holds a checkpoint."""
-    return _wrap(OnePassShim(name))
+    return wrap("one_pass", NetworkShim(name))
 
 
 @registry.architectures("spacy_sentorder.NewOnePass.v1")
@@ -34,21 +34,23 @@ def build_new_one_pass(
 ) -> SetModel:
     """An untrained model on a pretrained encoder from the hub or a folder."""
     settings = Settings(encoder, revision, frozen_layers, rank, width, quantiles, sentence_pieces)
-    return _wrap(OnePassShim(settings))
+    return wrap("one_pass", NetworkShim(settings))
 
 
 def export_checkpoint(model: Model | None, folder: Path, language: str | None) -> None:
     """Write what was trained, without the encoder, as a model for pipelines of this language."""
     shim = model.shims[0] if model and model.shims else None
-    if not isinstance(shim, OnePassShim):
-        raise ValueError("Only a one-pass model can be exported as a checkpoint.")
+    if not isinstance(shim, NetworkShim):
+        raise ValueError("This model can't be exported as a checkpoint. Use the saved pipeline.")
     data = checkpoint.dumps(shim.engine.network, whole=False, language=language)
     folder.mkdir(parents=True, exist_ok=True)
     (folder / checkpoint.FILENAME).write_bytes(data)
 
 
-def _wrap(shim: OnePassShim) -> SetModel:
-    return Model("one_pass", _forward, init=_init, shims=[shim])
+def wrap(
+    name: str, shim: NetworkShim, init: Callable | None = None, attrs: dict[str, Any] | None = None
+) -> SetModel:
+    return Model(name, _forward, init=init or _init, shims=[shim], attrs=attrs or {})
 
 
 def _forward(model: Model, sets: Any, is_train: bool) -> tuple[Any, Callable]:
@@ -57,5 +59,5 @@ def _forward(model: Model, sets: Any, is_train: bool) -> tuple[Any, Callable]:
 
 def _init(model: Model, X: Any = None, Y: Any = None) -> None:
     for shim in model.shims:
-        if isinstance(shim, OnePassShim):
+        if isinstance(shim, NetworkShim):
             shim.load()

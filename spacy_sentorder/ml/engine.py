@@ -14,7 +14,7 @@ from ..algorithms.scores import Scores
 from ..algorithms.text import normalize
 from ..doc.sentences import Sentence
 from ..nn import checkpoint
-from ..nn.network import OnePass
+from ..nn.base import Network
 from ..nn.trainer import Trainer
 
 Sets = Sequence[Sequence[Sentence]]
@@ -24,12 +24,14 @@ _loading = threading.Lock()
 
 
 class Engine:
-    """Never changes its weights, unless it was made by `for_training`."""
+    """Never changes its weights, unless it `trains`. A copy keeps its `origin` alive."""
 
-    def __init__(self, network: OnePass, origin: "Engine | None" = None) -> None:
+    def __init__(
+        self, network: Network, trains: bool = False, origin: "Engine | None" = None
+    ) -> None:
         self.network = network
         self.origin = origin
-        self.trainer = Trainer(network) if origin else None
+        self.trainer = Trainer(network) if trains else None
         self.results: WeakKeyDictionary[Doc, dict[tuple[str, ...], Scores]] = WeakKeyDictionary()
         self._copies: WeakKeyDictionary[Doc, weakref.ref[Engine]] = WeakKeyDictionary()
 
@@ -55,7 +57,7 @@ class Engine:
         copy = self._copies[batch]() if batch in self._copies else None
         if copy is None:
             network = checkpoint.loads(checkpoint.dumps(self.network, whole=True))
-            copy = Engine(network.to(self.network.device), origin=self)
+            copy = Engine(network.to(self.network.device), trains=True, origin=self)
             self._copies[batch] = weakref.ref(copy)
         return copy
 
@@ -64,7 +66,7 @@ def texts(sets: Sets) -> list[list[str]]:
     return [[normalize(sentence.text) for sentence in members] for members in sets]
 
 
-def shared_engine(weights: Hashable, load: Callable[[], OnePass], device: torch.device) -> Engine:
+def shared_engine(weights: Hashable, load: Callable[[], Network], device: torch.device) -> Engine:
     """The engine for the weights that this key stands for, loaded unless one is in use."""
     with _loading:
         if (engine := _loaded.get((weights, device))) is None:

@@ -13,10 +13,13 @@ from ..nn.network import Settings
 from .engine import Engine, Sets, shared_engine, texts
 
 
-class OnePassShim(Shim):
-    """Loads its source, a checkpoint's name or the settings of a new network, when first used."""
+class NetworkShim(Shim):
+    """Loads its source, a checkpoint's name or the settings of a new network, when first used.
 
-    def __init__(self, source: str | Settings) -> None:
+    Without a source it must be given an engine, or saved bytes.
+    """
+
+    def __init__(self, source: str | Settings | None) -> None:
         super().__init__(None)
         self.source = source
         self.device = get_torch_default_device()
@@ -25,9 +28,14 @@ class OnePassShim(Shim):
     def engine(self) -> Engine:
         return self.load()
 
+    def hold(self, engine: Engine) -> None:
+        self._model = engine
+
     def load(self) -> Engine:
         if self._model is None:
             source = self.source
+            if source is None:
+                raise ValueError("This model is untrained. Call nlp.initialize, or load one.")
             if isinstance(source, str):
                 self.from_bytes(checkpoint.locate(source).read_bytes())
             else:
@@ -45,7 +53,7 @@ class OnePassShim(Shim):
         return self._model.trainer.forward(texts(inputs))
 
     def finish_update(self, optimizer: Optimizer) -> None:
-        """Step torch's fused AdamW with the settings of Thinc's optimiser, which is far slower."""
+        """Step a torch optimiser with the settings of Thinc's, which is far slower."""
         if self._model and self._model.trainer:
             self._model.trainer.step(
                 rate=optimizer.learn_rate,
@@ -53,6 +61,7 @@ class OnePassShim(Shim):
                 epsilon=optimizer.eps,
                 decay=optimizer.L2,
                 clip=optimizer.grad_clip,
+                algorithm=getattr(optimizer, "algorithm", "AdamW"),
             )
             self._model.results.clear()
 
@@ -66,13 +75,13 @@ class OnePassShim(Shim):
     def to_bytes(self) -> bytes:
         return checkpoint.dumps(self.engine.network, whole=True)
 
-    def from_bytes(self, data: bytes) -> "OnePassShim":
+    def from_bytes(self, data: bytes) -> "NetworkShim":
         key = sha256(data).digest()
         self._model = shared_engine(key, lambda: checkpoint.loads(data), self.device)
         return self
 
     def _check_language(self, sets: Sets) -> None:
-        known = self.engine.network.settings.language
+        known = self.engine.network.language
         given = next((members[0].span.doc.lang_ for members in sets if members), "")
         if known not in (None, "xx", given) and given not in ("", "xx"):
             raise ValueError(

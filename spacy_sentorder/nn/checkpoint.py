@@ -1,20 +1,24 @@
 """The checkpoint format: one safetensors file, whose tensor `description` holds JSON.
 
 A light checkpoint holds what was trained and names its encoder. A whole one, as in a saved
-pipeline, holds the encoder and its tokenizer too.
+pipeline, holds the encoder and its tokenizer too. The papers' networks are always whole.
 """
 
 import json
 from dataclasses import asdict, replace
 from pathlib import Path
+from typing import Any, cast
 
 import torch
 from safetensors import SafetensorError
 from safetensors.torch import load, save
 
+from .base import Network
 from .encoder import EncoderShape
 from .hub import fetch, load_pretrained
 from .network import OnePass, Settings
+from .papers.base import PaperNetwork
+from .papers.storage import put_together, take_apart
 
 FORMAT = 2
 FILENAME = "checkpoint.safetensors"
@@ -48,19 +52,33 @@ def new_network(settings: Settings) -> OnePass:
     return _filled(network, network.state_dict() | encoder)
 
 
-def dumps(network: OnePass, *, whole: bool, language: str | None = None) -> bytes:
-    settings = replace(network.settings, language=language or network.settings.language)
-    description = {"format": FORMAT, "settings": asdict(settings)}
-    if whole:
-        description |= {"shape": asdict(network.encoder.shape), "tokenizer": network.reader.json}
-        tensors = dict(network.state_dict())
+def dumps(network: Network, *, whole: bool, language: str | None = None) -> bytes:
+    if isinstance(network, PaperNetwork):
+        description, tensors = take_apart(network)
     else:
-        tensors = {name: tensor.half() for name, tensor in network.trained_parameters().items()}
-    encoded = bytearray(json.dumps(description).encode())
+        description, tensors = _one_pass_parts(cast(OnePass, network), whole, language)
+    encoded = bytearray(json.dumps({"format": FORMAT} | description).encode())
     return save(tensors | {"description": torch.frombuffer(encoded, dtype=torch.uint8)})
 
 
-def loads(data: bytes) -> OnePass:
+def _one_pass_parts(
+    network: OnePass, whole: bool, language: str | None
+) -> tuple[dict[str, Any], dict[str, torch.Tensor]]:
+    settings = replace(network.settings, language=language or network.settings.language)
+    description: dict[str, Any] = {"settings": asdict(settings)}
+    if not whole:
+        return description, {name: p.half() for name, p in network.trained_parameters().items()}
+    description |= {"shape": asdict(network.encoder.shape), "tokenizer": network.reader.json}
+    return description, {name: _smallest(t) for name, t in network.state_dict().items()}
+
+
+def _smallest(tensor: torch.Tensor) -> torch.Tensor:
+    """Weights that were trained in fp16 lose nothing in it, and take half the room."""
+    half = tensor.half()
+    return half if torch.equal(half.to(tensor), tensor) else tensor
+
+
+def loads(data: bytes) -> Network:
     try:
         tensors = load(data)
         description = json.loads(tensors.pop("description").numpy().tobytes())
@@ -73,6 +91,8 @@ def loads(data: bytes) -> OnePass:
         raise ValueError(
             f"The checkpoint has format {version}. Upgrade spacy-sentorder to open it."
         )
+    if "network" in description:
+        return put_together(description, tensors)
     settings = Settings(**description["settings"] | ({"judges": False} if version == 1 else {}))
     if "shape" in description:
         network = OnePass(settings, EncoderShape(**description["shape"]), description["tokenizer"])

@@ -1,14 +1,14 @@
 """A BERT-style encoder on unpadded word pieces, trained whole or through low-rank adapters."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-_SIZE_STEP = 16
-"""A CPU compiles and keeps a kernel for each new matrix size, so sizes are rounded up to this."""
+from .attention import Windows
+from .kernels import Kernel, prepare
 
 
 @dataclass(frozen=True)
@@ -52,50 +52,13 @@ class Adapter(nn.Module):
         super().__init__()
         self.down = nn.Parameter(torch.randn(rank, inputs) / inputs**0.5)
         self.up = nn.Parameter(torch.zeros(outputs, rank))
-        self.copies: dict[tuple[torch.device, torch.dtype], tuple[Tensor, Tensor]] = {}
-
-    def forward(self, x: Tensor, base: Affine) -> Tensor:
-        if torch.is_grad_enabled():
-            unchanged = F.linear(x, *base.like(x))
-            return unchanged.addmm_(F.linear(x, self.down.to(x)), self.up.to(x).T)
-        key = x.device, x.dtype
-        if key not in self.copies:
-            merged = torch.addmm(base.weight.float(), self.up, self.down)
-            self.copies[key] = merged.to(x), base.bias.to(x)
-        return F.linear(x, *self.copies[key])
-
-
-class Windows:
-    """Where each of a batch's packed pieces lies once its windows are padded, for attention."""
-
-    def __init__(self, lengths: Sequence[int], device: torch.device) -> None:
-        self.count, self.longest = len(lengths), max(lengths) + -max(lengths) % _SIZE_STEP
-        self.filler = -sum(lengths) % _SIZE_STEP
-        real = torch.arange(self.longest) < torch.tensor(lengths)[:, None]
-        self.mask = real[:, None, None].to(device)
-        real_first = torch.argsort(~real.flatten(), stable=True)
-        self.places = real_first[: sum(lengths) + self.filler].to(device)
-        self.positions = (self.places % self.longest).clamp(max=max(lengths) - 1)
-
-    def attend(self, qkv: Tensor, heads: int) -> Tensor:
-        padded = qkv.new_zeros(self.count * self.longest, qkv.shape[1])
-        padded = padded.index_copy_(0, self.places, qkv).view(
-            self.count, self.longest, 3, heads, -1
-        )
-        query, key, value = (part.transpose(1, 2) for part in padded.unbind(2))
-        if qkv.is_cpu:
-            # At these lengths plain products are twice as fast as the CPU's fused kernel.
-            logits = (query * query.shape[-1] ** -0.5) @ key.transpose(2, 3)
-            mixed = logits.add_(~self.mask * logits.new_tensor(-1e4)).softmax(-1) @ value
-        else:
-            mixed = F.scaled_dot_product_attention(query, key, value, self.mask)
-        return mixed.transpose(1, 2).flatten(2).flatten(0, 1).index_select(0, self.places)
 
 
 class Encoder(nn.Module):
     def __init__(self, shape: EncoderShape, rank: int, frozen_layers: int) -> None:
         super().__init__()
         self.shape = shape
+        self._kernels: dict[Hashable, Kernel] = {}
         width, narrow = shape.width, shape.embedding_width
         projections = {
             "qkv": (3 * width, width),
@@ -147,20 +110,26 @@ class Encoder(nn.Module):
 
     def forget_copies(self) -> None:
         """Call after changing the trained weights."""
+        self._kernels.clear()
         for module in self.modules():
-            if isinstance(module, Adapter) or (
-                isinstance(module, Affine) and module.weight.requires_grad
-            ):
+            if isinstance(module, Affine) and module.weight.requires_grad:
                 module.copies.clear()
 
     def _part(self, depth: int, name: str) -> Affine:
         return getattr(self.layers[depth % len(self.layers)], name)
 
     def _project(self, x: Tensor, depth: int, name: str) -> Tensor:
-        base = self._part(depth, name)
-        if (key := f"{depth}_{name}") in self.adapters:
-            return self.adapters[key](x, base)
-        return F.linear(x, *base.like(x))
+        base, adapter = self._part(depth, name), getattr(self.adapters, f"{depth}_{name}", None)
+        if torch.is_grad_enabled():
+            y = F.linear(x, *base.like(x))
+            return y.addmm_(F.linear(x, adapter.down.to(x)), adapter.up.to(x).T) if adapter else y
+        key = adapter or base, x.device, x.dtype
+        if (kernel := self._kernels.get(key)) is None:
+            weight = base.weight.to(torch.float32, copy=True)
+            if adapter:
+                weight.addmm_(adapter.up, adapter.down)
+            kernel = self._kernels[key] = prepare(weight, base.bias, x, name == "contract")
+        return kernel(x)
 
     def _norm(self, x: Tensor, norm: Affine) -> Tensor:
         return F.layer_norm(x, x.shape[-1:], *norm.like(x), self.shape.norm_epsilon)

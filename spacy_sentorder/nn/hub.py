@@ -132,10 +132,7 @@ def _convert(path: Path, kind: str, shape: EncoderShape) -> dict[str, Tensor]:
 
     def read(*names: str) -> Tensor:
         parts = [file.get_tensor(stored[name]) for name in names]
-        halves = [part.half() for part in parts]
-        # Weights that were trained in fp16 lose nothing in it, and take half the room.
-        exact = all(map(torch.equal, halves, parts))
-        return torch.cat(halves) if exact else torch.cat(parts).float()
+        return torch.cat(parts) if len(parts) > 1 else parts[0]  # mapped from the file, not copied
 
     modules = {"input_norm": ["embeddings.LayerNorm"]}
     depths = range(shape.layers)

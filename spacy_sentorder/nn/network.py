@@ -3,18 +3,20 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
+from typing import Any
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 
 from ..algorithms.batching import batch_by_size
-from ..algorithms.scores import Scores
+from .base import Network, compute_dtype, piece_budget
 from .encoder import Encoder, EncoderShape
 from .heads import PAIR_BUDGET, Heads
 from .progress import on_read
 from .reader import Reader, Window
 
-_PIECE_BUDGET = {"cpu": 2048, "cuda": 32768}
+HEAD_PACE = 2.5
+"""The heads' learning rate, as a multiple of the encoder's."""
 
 
 @dataclass(frozen=True)
@@ -35,31 +37,29 @@ class Settings:
     """Whether it has the heads for links, sections and salience."""
 
 
-class OnePass(nn.Module):
+class OnePass(Network):
     """Reads the sentences of a set in the order given, so callers must give a blind one."""
 
     def __init__(self, settings: Settings, shape: EncoderShape, tokenizer: str) -> None:
         super().__init__()
         self.settings = settings
+        self.quantiles, self.language = settings.quantiles, settings.language
         self.reader = Reader(
             tokenizer, settings.sentence_pieces, shape.positions, shape.running_text
         )
         self.encoder = Encoder(shape, settings.rank, settings.frozen_layers)
         self.heads = Heads(2 * shape.width, settings.width, settings.quantiles, settings.judges)
 
-    @property
-    def device(self) -> torch.device:
-        return self.encoder.pieces.device
+    def parameter_groups(self) -> list[dict[str, Any]]:
+        heads = list(self.heads.parameters())
+        return [
+            {"params": [p for p in self.encoder.parameters() if p.requires_grad]},
+            {"params": [p for p in heads if p.ndim > 1], "pace": HEAD_PACE},
+            {"params": [p for p in heads if p.ndim == 1], "pace": HEAD_PACE, "decays": False},
+        ]
 
-    def trained_parameters(self) -> dict[str, nn.Parameter]:
-        return {name: p for name, p in self.named_parameters() if p.requires_grad}
-
-    @torch.no_grad()
-    def predict(self, sets: Sequence[Sequence[str]]) -> list[Scores]:
-        """Unlike `forward`, takes sets of no sentences too."""
-        outputs = iter(self([sentences for sentences in sets if sentences]))
-        empty = Scores.zeros(0, self.settings.quantiles)
-        return [to_scores(next(outputs)) if sentences else empty for sentences in sets]
+    def weights_changed(self) -> None:
+        self.encoder.forget_copies()
 
     def forward(self, sets: Sequence[Sequence[str]]) -> list[tuple[Tensor, ...]]:
         """The tensors of `Scores` for each set."""
@@ -79,7 +79,7 @@ class OnePass(nn.Module):
         windows = [self.reader.framed(window) for window in windows]
         lengths = [sum(map(len, window)) for window in windows]
         encoded: dict[int, Tensor] = {}
-        for batch in batch_by_size(lengths, _PIECE_BUDGET.get(device.type, _PIECE_BUDGET["cpu"])):
+        for batch in batch_by_size(lengths, piece_budget(device)):
             sentences = [pieces for i in batch for pieces in windows[i]]
             sizes = torch.tensor([len(pieces) for pieces in sentences], device=device)
             owners = _group_numbers(sentences, device)
@@ -98,20 +98,6 @@ class OnePass(nn.Module):
                 report(len(sentences) - len(batch) * len(self.reader.frame))
         unframed = slice(1, -1) if self.reader.frame else slice(None)
         return [encoded[index][unframed] for index in range(len(windows))]
-
-
-def compute_dtype(device: torch.device) -> torch.dtype:
-    """bf16 where the hardware multiplies in it. Emulated, it is slower than fp32."""
-    if device.type == "cuda":
-        native = torch.cuda.is_bf16_supported(including_emulation=False)
-    else:
-        flags = torch.cpu.get_capabilities()
-        native = device.type == "cpu" and bool(flags.get("avx512_bf16") or flags.get("amx_bf16"))
-    return torch.bfloat16 if native else torch.float32
-
-
-def to_scores(output: tuple[Tensor, ...]) -> Scores:
-    return Scores(*(tensor.detach().cpu().numpy().copy() for tensor in output))
 
 
 def _group_numbers(groups: Sequence[Sequence[object]], device: torch.device) -> Tensor:

@@ -6,25 +6,17 @@ import torch
 from torch import Tensor
 
 from ..algorithms.scores import Scores
-from .network import OnePass, to_scores
+from .base import Network, to_scores
 
-HEAD_PACE = 2.5
-"""The heads' learning rate, as a multiple of the encoder's."""
 RAMP_STEPS = 10
 """Adam's moments aren't saved, so any run, a resumed one too, eases in while they fill."""
 
 
 class Trainer:
-    def __init__(self, network: OnePass) -> None:
+    def __init__(self, network: Network) -> None:
         self.network = network
         self._parameters = list(network.trained_parameters().values())
-        heads = list(network.heads.parameters())
-        groups = [
-            {"params": [p for p in network.encoder.parameters() if p.requires_grad], "pace": 1.0},
-            {"params": [p for p in heads if p.ndim > 1], "pace": HEAD_PACE},
-            {"params": [p for p in heads if p.ndim == 1], "pace": HEAD_PACE, "decays": False},
-        ]
-        self._optimizer = torch.optim.AdamW(groups, fused=True)
+        self._optimizer: torch.optim.Optimizer | None = None
         self._steps = 0
         self._sets: Sequence[Sequence[str]] = ()
         self._outputs: list[tuple[Tensor, ...]] = []
@@ -36,11 +28,17 @@ class Trainer:
         """Scores, and a function that takes their gradients before the next batch or step."""
         if sets != self._sets:
             self._backward()
-            self._sets, self._outputs = sets, self.network(sets)
+            self._sets, self._outputs = sets, self.network.train()(sets)
         return [to_scores(output) for output in self._outputs], self._gradients.append
 
     def step(
-        self, rate: float, betas: tuple[float, float], epsilon: float, decay: float, clip: float
+        self,
+        rate: float,
+        betas: tuple[float, float],
+        epsilon: float,
+        decay: float,
+        clip: float,
+        algorithm: str = "AdamW",
     ) -> None:
         """Apply the gradients so far. Does nothing if another component has just done so."""
         self._backward()
@@ -48,14 +46,18 @@ class Trainer:
             return
         self._steps += 1
         rate *= min(1.0, self._steps / RAMP_STEPS)
+        if self._optimizer is None:
+            fast = {"fused": True} if algorithm == "AdamW" else {"foreach": True}
+            groups = self.network.parameter_groups()
+            self._optimizer = getattr(torch.optim, algorithm)(groups, **fast)
         for group in self._optimizer.param_groups:
-            group.update(lr=rate * group["pace"], betas=betas, eps=epsilon)
+            group.update(lr=rate * group.get("pace", 1), betas=betas, rho=betas[1], eps=epsilon)
             group["weight_decay"] = decay * group.get("decays", True)
         if clip:
             torch.nn.utils.clip_grad_norm_(self._parameters, clip, error_if_nonfinite=True)
         self._optimizer.step()
         self._optimizer.zero_grad()
-        self.network.encoder.forget_copies()
+        self.network.weights_changed()
 
     def _backward(self) -> None:
         tensors: list[Tensor] = []

@@ -1,6 +1,6 @@
 """The corpus reader and the batcher."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,7 +11,7 @@ from spacy.util import minibatch, registry
 
 from ..algorithms.batching import batch_by_size
 from ..doc.gold import shuffled_example
-from .reading import read_texts
+from .reading import read_corpus, read_texts
 from .texts import Text, cut_runs, damaged
 
 
@@ -73,6 +73,12 @@ def create_corpus(
     if max_sentences < 0 or max_sentences == 1:
         raise ValueError("max_sentences must be 2 or more, or 0 for no limit.")
     return Corpus(Path(path), train, max_sentences, limit, seed, damage, lowercase)
+
+
+@registry.readers("spacy_sentorder.sentences.v1")
+def create_sentence_reader(path: Path) -> Callable[[Language], Iterator[str]]:
+    """For building a lexicon: `spacy train` shows `initialize` only a sample of the examples."""
+    return lambda nlp: (s for text, _ in read_corpus(Path(path), nlp) for s in text)
 
 
 class Batcher:

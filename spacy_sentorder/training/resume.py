@@ -1,7 +1,7 @@
 """Let `spacy train` go on from the model-last of an interrupted run."""
 
 from collections.abc import Callable, Iterable
-from itertools import islice
+from itertools import count, islice
 from math import ceil
 from pathlib import Path
 from typing import Any
@@ -12,11 +12,21 @@ from thinc.api import warmup_linear
 
 _STEPS = "sentorder_steps"
 
+# `resume` sets a schedule's `steps` and `skip`: spaCy can't read a variable in an optimiser.
+
 
 @registry.schedules("spacy_sentorder.warmup_linear.v1")
-def create_schedule(rate: float, warmup: float, steps: int, skip: int = 0) -> Iterable[float]:
+def create_schedule(
+    rate: float, warmup: float, steps: int = 1000, skip: int = 0
+) -> Iterable[float]:
     """Rise over the first `warmup` share of the steps, then fall to zero; start `skip` steps in."""
     return islice(warmup_linear(rate, int(warmup * steps), steps + 2), skip + 1, None)
+
+
+@registry.schedules("spacy_sentorder.halving.v1")
+def create_halving(rate: float, halvings: int, steps: int = 1000, skip: int = 0) -> Iterable[float]:
+    """Stay level for half the steps, then halve this many times at equal intervals."""
+    return (rate / 2 ** max(0, ceil(halvings * (2 * step / steps - 1))) for step in count(skip))
 
 
 @registry.callbacks("spacy_sentorder.count_steps.v1")
@@ -47,7 +57,6 @@ def create_resume(path: Path | None) -> Callable[[Language], Language]:
         # Only an evaluated step can become model-best, so one must fall at the end.
         training["eval_frequency"] = left // ceil(left / asked["eval_frequency"])
         training["batcher"]["skip"] = nlp.meta[_STEPS] = done
-        # Saved as a number: `nlp.resume_training` can't read a variable in the optimiser's block.
         training["optimizer"]["learn_rate"].update(steps=steps, skip=done)
         return nlp
 

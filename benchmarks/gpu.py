@@ -1,0 +1,103 @@
+"""Check inference and every config on a GPU against the CPU, and time it. It exits 1 on a fault.
+
+    python benchmarks/gpu.py DATA/nips402/test.jsonl.gz --vectors en_core_web_md
+
+It needs CuPy, a CUDA build of torch and the `dev` extra. `--gpu-id -1` runs it on the CPU alone.
+"""
+
+import argparse
+import json
+import subprocess
+import sys
+from importlib.resources import files
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+import spacy
+import torch
+from timing import read_everything, seconds, show
+
+from spacy_sentorder import load, make_doc
+from spacy_sentorder.evaluation.common import read_samples
+from spacy_sentorder.pipelines import ORDERER
+
+_TAU_GAP, _PRECEDENCE_GAP = 0.02, 0.01
+_CONFIGS = Path(str(files("spacy_sentorder.configs")))
+
+
+def tau(model: str | Path, corpus: Path, limit: int, gpu_id: int) -> float:
+    options = ["--model", str(model), "--limit", str(limit), "--gpu-id", str(gpu_id), "--json"]
+    command = [sys.executable, "-m", "spacy_sentorder", "evaluate", str(corpus), *options]
+    [systems] = json.loads(subprocess.check_output(command)).values()
+    return next(iter(systems.values()))["tau"]
+
+
+def check_inference(model: str, corpus: Path, limit: int, gpu_id: int) -> bool:
+    spacy.require_cpu()
+    on_cpu = load(model)
+    texts = [text for text, _ in read_samples(corpus, on_cpu, limit)]
+    expected = [doc._.precedence for doc in on_cpu.pipe(make_doc(on_cpu, t) for t in texts)]
+    used = gpu_id >= 0 and spacy.prefer_gpu(gpu_id)
+    nlp = load(model)
+    device = nlp.get_pipe(ORDERER).model.shims[0].engine.network.device  # type: ignore[attr-defined]
+    found = [doc._.precedence for doc in nlp.pipe(make_doc(nlp, text) for text in texts)]
+    gap = np.mean([np.abs(a - b).mean() for a, b in zip(found, expected, strict=True)])
+    docs = [make_doc(nlp, text) for text in texts * (10 if used else 1)]
+    rate = len(docs) / seconds(read_everything, nlp, docs)
+    show(f"{model} on {device}", f"precedence differs by {gap:.4f}; {rate:,.0f} Docs a second")
+    if used:
+        nlp(make_doc(nlp, (sum(texts, []) * 3000)[:3000]))
+        show(
+            "Peak after 3,000 sentences in one text",
+            f"{torch.cuda.max_memory_allocated() >> 20} MB",
+        )
+    return gap < _PRECEDENCE_GAP and (device.type == "cuda") == (gpu_id >= 0)
+
+
+def check_training(config: Path, corpus: Path, vectors: str, limit: int, gpu_id: int) -> bool:
+    """Train a few steps on the GPU, and score what was saved on both devices."""
+    with TemporaryDirectory() as folder:
+        settings = {
+            "output": folder,
+            "gpu-id": gpu_id,
+            "paths.train": corpus,
+            "paths.dev": corpus,
+            "corpora.dev.limit": 4,
+            "training.max_steps": 20,
+        }
+        if config.stem in ("aon", "ltsort", "ppd"):
+            settings["paths.vectors"] = vectors
+        if config.stem == "listener" and gpu_id >= 0:
+            settings["components.transformer.model.mixed_precision"] = "true"
+        options = [f"--{name}={value}" for name, value in settings.items()]
+        command = [sys.executable, "-m", "spacy", "train", str(config), *options]
+        if subprocess.run(command, stdout=subprocess.DEVNULL).returncode:
+            return False
+        taus = [tau(Path(folder, "model-last"), corpus, limit, device) for device in (gpu_id, -1)]
+    show(config.name, "tau {:.3f}, and {:.3f} on the CPU".format(*taus))
+    return abs(taus[0] - taus[1]) < _TAU_GAP
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("corpus", type=Path)
+    parser.add_argument("--gpu-id", type=int, default=0)
+    parser.add_argument("--vectors", default="en_core_web_md")
+    parser.add_argument("--limit", type=int, default=100, help="how many texts to compare")
+    parser.add_argument("--only", nargs="+", help="models and configs, such as fast or ppd.cfg")
+    args = parser.parse_args()
+    failed = [
+        name
+        for name in args.only or ["base", "fast", *(path.name for path in _CONFIGS.glob("*.cfg"))]
+        if not (
+            check_training(_CONFIGS / name, args.corpus, args.vectors, args.limit, args.gpu_id)
+            if name.endswith(".cfg")
+            else check_inference(name, args.corpus, args.limit, args.gpu_id)
+        )
+    ]
+    sys.exit(f"Failed: {', '.join(failed)}" if failed else 0)
+
+
+if __name__ == "__main__":
+    main()

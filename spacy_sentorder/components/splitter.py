@@ -1,0 +1,12 @@
+"""The `sentorder_splitter` component, for pipelines that need sentences before ours run."""
+
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from ..doc.boundaries import ensure_boundaries
+
+
+@Language.component("sentorder_splitter", assigns=["token.is_sent_start", "doc.sents"])
+def split_sentences(doc: Doc) -> Doc:
+    ensure_boundaries(doc)
+    return doc

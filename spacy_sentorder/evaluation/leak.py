@@ -1,0 +1,49 @@
+"""Decode a published B-TSort run's logits with and without the leak in its code."""
+
+import csv
+from collections import defaultdict
+from pathlib import Path
+from statistics import fmean
+
+import numpy as np
+
+from ..algorithms.decoders import decode_topological
+from ..algorithms.derived import from_precedence
+from ..algorithms.metrics import order_metrics
+from ..algorithms.posterior import Posterior
+from ..algorithms.scores import Floats, Ints
+from ..doc.files import read_lines
+from .common import Results
+from .order import summarise
+
+_SHUFFLES = 20
+
+
+def redecode(path: Path) -> Results:
+    """`path` has a row for each pair: text id, sentences, label, true indices, and two logits."""
+    pairs = defaultdict(list)
+    for text, _, _, _, i, j, no, yes, _ in csv.reader(read_lines(path), "excel-tab", quoting=3):
+        pairs[text].append((int(i), int(j), float(yes) - float(no)))
+    matrices = []
+    for rows in pairs.values():
+        first, second, logits = map(np.array, zip(*rows, strict=True))
+        matrix = np.zeros((max(*first, *second) + 1,) * 2)
+        matrix[first, second] = logits
+        matrices.append(matrix - matrix.T)
+    rng = np.random.default_rng(0)
+    coins = [np.triu(rng.normal(size=matrix.shape), 1) for matrix in matrices]
+    results = {}
+    for name, own in (("B-TSort", matrices), ("coin flips", [coin - coin.T for coin in coins])):
+        leaked = [_metrics(matrix, [np.arange(len(matrix))]) for matrix in own]
+        blind = [_metrics(m, [rng.permutation(len(m)) for _ in range(_SHUFFLES)]) for m in own]
+        results[f"{name}, numbered in true order"] = summarise(leaked)
+        results[f"{name}, shuffled"] = summarise(blind)
+    return results
+
+
+def _metrics(precedence: Floats, numberings: list[Ints]) -> dict[str, float]:
+    rows = []
+    for ranks in numberings:
+        posterior = Posterior.of(from_precedence(precedence[np.ix_(ranks, ranks)], quantiles=1))
+        rows.append(order_metrics(ranks[decode_topological(posterior)].tolist()))
+    return {name: fmean(row[name] for row in rows) for name in rows[0]}

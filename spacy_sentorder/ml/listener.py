@@ -1,0 +1,109 @@
+"""The one-pass heads on a spacy-transformers `transformer` that other components share."""
+
+from collections.abc import Callable
+from itertools import chain
+from typing import Any
+
+import numpy as np
+import torch
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.util import registry
+from thinc.api import ArgsKwargs, Linear, Model, PyTorchWrapper_v2, torch2xp, xp2torch
+from thinc.types import Floats2d
+
+from ..algorithms.scores import Scores
+from ..nn.base import to_scores
+from ..nn.heads import Heads
+from .architectures import SetModel
+from .engine import Sets
+
+
+@registry.architectures("spacy_sentorder.Listener.v1")
+def build_listener(
+    tok2vec: Model[list[Doc], list[Floats2d]], width: int = 256, quantiles: int = 10
+) -> SetModel:
+    """`tok2vec` is a spacy-transformers TransformerListener."""
+    if not tok2vec.has_ref("listener"):
+        raise ValueError("tok2vec must be a spacy-transformers.TransformerListener.v1.")
+    heads: Model = PyTorchWrapper_v2(
+        Heads(width, width, quantiles, judges=True), _heads_inputs, _heads_outputs
+    )
+    return Model(
+        "sentorder_listener",
+        _forward,
+        init=_init,
+        layers=[tok2vec, Linear(nO=width), heads],
+        attrs={"quantiles": quantiles},
+    )
+
+
+def check_span_getters(model: Model, nlp: Language) -> None:
+    """A transformer that reads across sentences sees their given order, and passes it on."""
+    if model.name != "sentorder_listener":
+        return
+    from spacy_transformers.span_getters import get_sent_spans
+
+    upstream = model.layers[0].get_ref("listener").upstream_name  # type: ignore[attr-defined]
+    for name, component in nlp.components:
+        getter = getattr(getattr(component, "model", None), "attrs", {}).get("get_spans")
+        if upstream in ("*", name) and getter not in (None, get_sent_spans):
+            raise ValueError(
+                f"'{name}' reads spans that cross sentences, so it would leak their given order. "
+                'Set its get_spans to "spacy-transformers.sent_spans.v1".'
+            )
+
+
+def _init(model: Model, X: Any = None, Y: Any = None) -> None:
+    tok2vec, narrow, _ = model.layers
+    if not tok2vec.get_ref("listener").has_dim("nO"):
+        raise ValueError("Add a `transformer` component before those that listen to it.")
+    narrow.initialize(X=model.ops.alloc2f(1, tok2vec.get_ref("listener").get_dim("nO")))
+
+
+def _forward(model: Model, sets: Sets, is_train: bool) -> tuple[list[Scores], Callable]:
+    tok2vec, narrow, heads = model.layers
+    spans = [sentence.span for sentence in chain(*sets)]
+    empty = Scores.zeros(0, model.attrs["quantiles"])
+    if not spans:
+        return [empty] * len(sets), lambda gradients: None
+    docs = list(dict.fromkeys(span.doc for span in spans))
+    if not is_train and any(doc._.trf_data is None for doc in docs):
+        raise ValueError("This model listens to a `transformer`, which has not run on the Doc.")
+    tokens, backprop_tokens = tok2vec(docs, is_train)
+    of_doc = dict(zip(docs, tokens, strict=True))
+    means = model.ops.xp.stack([of_doc[s.doc][s.start : s.end].mean(axis=0) for s in spans])
+    vectors, backprop_narrow = narrow(means, is_train)
+    scores, backprop_heads = heads((vectors, [len(s) for s in sets if s]), is_train)
+
+    def backprop(gradients: list[Scores]) -> None:
+        d_tokens = {doc: model.ops.xp.zeros_like(array) for doc, array in of_doc.items()}
+        for span, d_mean in zip(spans, backprop_narrow(backprop_heads(gradients)), strict=True):
+            d_tokens[span.doc][span.start : span.end] += d_mean / len(span)
+        backprop_tokens(list(d_tokens.values()))
+
+    found = iter(scores)
+    return [next(found) if members else empty for members in sets], backprop
+
+
+def _heads_inputs(model: Model, inputs: Any, is_train: bool) -> tuple[ArgsKwargs, Callable]:
+    array, sizes = inputs
+    sets = [part.detach().requires_grad_(is_train) for part in xp2torch(array).split(sizes)]
+    # Each sentence was read alone, as a window of its own.
+    windows = [torch.arange(size, device=sets[0].device) for size in sizes]
+    return ArgsKwargs((sets, windows), {}), lambda grads: torch2xp(torch.cat(grads.args[0]))
+
+
+def _heads_outputs(model: Model, both: Any, is_train: bool) -> tuple[list[Scores], Callable]:
+    outputs = both[1]
+
+    def backprop(gradients: list[Scores]) -> ArgsKwargs:
+        pairs = [
+            (tensor, torch.as_tensor(np.asarray(part)).to(tensor))
+            for output, gradient in zip(outputs, gradients, strict=True)
+            for tensor, part in zip(output, gradient, strict=False)
+        ]
+        tensors, parts = zip(*pairs, strict=True)
+        return ArgsKwargs((tensors,), {"grad_tensors": parts})
+
+    return [to_scores(output) for output in outputs], backprop

@@ -1,0 +1,65 @@
+"""What every network offers to the engine and the trainer."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from ..algorithms.scores import Scores
+
+
+class Network(nn.Module):
+    """`forward` takes sets of one or more sentences, and gives the tensors of `Scores` for each."""
+
+    quantiles: int
+    language: str | None = None
+
+    @property
+    def device(self) -> torch.device:
+        return next(self.parameters()).device
+
+    def trained_parameters(self) -> dict[str, nn.Parameter]:
+        return {name: p for name, p in self.named_parameters() if p.requires_grad}
+
+    def parameter_groups(self) -> list[dict[str, Any]]:
+        """For a torch optimiser. `pace` multiplies a group's rate, and `decays` its decay."""
+        return [{"params": list(self.trained_parameters().values())}]
+
+    def weights_changed(self) -> None:
+        """Drop whatever was derived from the weights."""
+
+    @torch.no_grad()
+    def predict(self, sets: Sequence[Sequence[str]]) -> list[Scores]:
+        """Unlike `forward`, takes sets of no sentences too."""
+        if self.training:
+            self.eval()
+        filled = [sentences for sentences in sets if sentences]
+        outputs = iter(self.score(filled) if filled else ())
+        return [next(outputs) if s else Scores.zeros(0, self.quantiles) for s in sets]
+
+    def score(self, sets: Sequence[Sequence[str]]) -> list[Scores]:
+        return [to_scores(output) for output in self(sets)]
+
+
+def compute_dtype(device: torch.device) -> torch.dtype:
+    """bf16 where the hardware multiplies in it. Emulated, it is slower than fp32."""
+    if device.type == "cuda":
+        native = torch.cuda.is_bf16_supported(including_emulation=False)
+    else:
+        flags = torch.cpu.get_capabilities()
+        native = device.type == "cpu" and bool(flags.get("avx512_bf16") or flags.get("amx_bf16"))
+    return torch.bfloat16 if native else torch.float32
+
+
+def piece_budget(device: torch.device) -> int:
+    """The most word pieces in one batch, which bounds memory however long a text is."""
+    return 32768 if device.type == "cuda" else 2048
+
+
+def mixed_precision(device: torch.device) -> torch.autocast:
+    return torch.autocast(device.type, torch.bfloat16, compute_dtype(device) == torch.bfloat16)
+
+
+def to_scores(output: tuple[Tensor, ...]) -> Scores:
+    return Scores(*(tensor.detach().cpu().numpy().copy() for tensor in output))

@@ -1,0 +1,77 @@
+"""Scoring on a real, local Ray."""
+
+import gzip
+import json
+
+import psutil
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+import ray
+from helpers import counted_texts
+
+from spacy_sentorder import distributed
+
+RECORDS = [{"id": i, "text": " ".join(text)} for i, text in enumerate(counted_texts(600))]
+
+
+@pytest.fixture(scope="module", autouse=True)
+def cluster():
+    # By default Ray's workers give way to every other process, and starve on a busy machine.
+    eager = {"worker_niceness": 0}
+    ray.init(
+        "local", num_cpus=1, include_dashboard=False, log_to_driver=False, _system_config=eager
+    )
+    yield
+    ray.shutdown()
+
+
+@pytest.fixture
+def alone(cli, tiny, tmp_path):
+    """The corpus, and its lines as one process scores them."""
+    odd = {"sentences": ["One\u2028line.", "Two."], "more": {"big": 10**30}}
+    lines = "\r\n\r\n".join(json.dumps(r, ensure_ascii=False) for r in [odd, *RECORDS])
+    (tmp_path / "in.jsonl.gz").write_bytes(gzip.compress(f"\ufeff{lines}".encode()))
+    return tmp_path / "in.jsonl.gz", cli("score", tmp_path / "in.jsonl.gz", "--model", tiny).out
+
+
+def records_of(lines):
+    records = map(json.loads, lines.split("\n")[:-1])
+    return [r | {"coherence": pytest.approx(r["coherence"], abs=1e-4)} for r in records]
+
+
+def test_a_killed_worker_loses_and_repeats_no_record(alone, tiny, monkeypatch):
+    corpus, expected = alone
+    monkeypatch.setattr(distributed, "_BLOCK_BYTES", 15_000)
+    found, killed = "", []
+    for batch in distributed.score_corpus(corpus, model=tiny).iter_batches(
+        batch_format="pyarrow", batch_size=None, prefetch_batches=0
+    ):
+        if not found:
+            own = psutil.Process().children(recursive=True)
+            killed = [child for child in own if "_LineScorer" in " ".join(child.cmdline())]
+            for worker in killed:
+                worker.kill()
+        found += "".join(batch["line"].to_pylist())
+    assert killed
+    assert [json.loads(line) for line in found.split("\n")[:-1]] == records_of(expected)
+
+
+def test_the_command_writes_jsonl(alone, cli, tiny, tmp_path):
+    corpus, expected = alone
+    assert cli("score", corpus, "--model", tiny, "--ray", "-o", tmp_path / "out").code == 0
+    found = "".join(path.read_text("utf-8") for path in sorted((tmp_path / "out").iterdir()))
+    assert [json.loads(line) for line in found.split("\n")[:-1]] == records_of(expected)
+    assert "already exists" in cli("score", corpus, "--ray", "-o", tmp_path / "out").error
+
+
+def test_parquet(alone, tiny, tmp_path):
+    pq.write_table(pa.Table.from_pylist(RECORDS[:200]), tmp_path / "in.parquet")
+    distributed.score_corpus(tmp_path / "in.parquet", tmp_path / "out", model=tiny)
+    assert pq.read_table(tmp_path / "out").to_pylist() == records_of(alone[1])[1:201]
+
+
+def test_bad_input_is_named(cli, tmp_path):
+    (tmp_path / "a.txt").write_text("Cats ran.")
+    assert "all JSONL or all Parquet" in cli("score", tmp_path / "a.txt", "--ray").error
+    assert "need --ray" in cli("score", tmp_path / "a.txt", "--workers", 2).error
