@@ -1,4 +1,5 @@
 import io
+import os
 import sys
 from collections import namedtuple
 
@@ -13,6 +14,10 @@ from spacy_sentorder.cli.main import main
 from spacy_sentorder.ml.architectures import build_new_one_pass, export_checkpoint
 
 Run = namedtuple("Run", "code out error")
+
+# Two workers share the cores.
+os.environ["OMP_NUM_THREADS"] = "1"
+torch.set_num_threads(1)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

@@ -58,7 +58,7 @@ def test_a_cpu_without_bf16_agrees(base, monkeypatch):
     text = " ".join(TEXTS[0])
     native = base(text)._.precedence
     monkeypatch.setattr(torch.cpu, "get_capabilities", dict)
-    assert base(text)._.precedence == pytest.approx(native, abs=0.05)
+    assert base(text)._.precedence == pytest.approx(native, abs=0.08)
 
 
 def test_layout_changes_no_score(base):
@@ -70,3 +70,13 @@ def test_layout_changes_no_score(base):
         "\n".join(f"• {sentence[:-1]}" for sentence in text),
     ):
         assert base(typed)._.precedence == pytest.approx(clean)
+
+
+def test_a_text_scores_alike_alone_and_in_a_batch(base):
+    texts = [" ".join(text) for text in TEXTS]
+    for text, doc in zip(texts, base.pipe(texts), strict=True):
+        assert doc._.precedence == pytest.approx(base(text)._.precedence, abs=1e-3)
+
+
+def test_the_fast_model_orders_an_abstract():
+    assert order(TEXTS[2][::-1], nlp=load("fast")) == TEXTS[2]

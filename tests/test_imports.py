@@ -1,0 +1,35 @@
+"""Imports run one way."""
+
+import ast
+from graphlib import TopologicalSorter
+from importlib.util import resolve_name
+
+from helpers import ROOT
+
+LAYERS = "algorithms nn doc ml components pipelines streams training visualize evaluation".split()
+LAYERS += ["api", "distributed", "plugin", "cli"]
+BARRED = {"algorithms": {"spacy", "torch"}, "nn": {"spacy", "thinc"}, "doc": {"torch"}}
+
+
+def imports():
+    found = {}
+    for path in (ROOT / "spacy_sentorder").rglob("[!_]*.py"):
+        parts = path.relative_to(ROOT).with_suffix("").parts
+        names = found[".".join(parts)] = set()
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.Import):
+                names |= {alias.name for alias in node.names}
+            elif isinstance(node, ast.ImportFrom):
+                base = resolve_name("." * node.level + (node.module or ""), ".".join(parts[:-1]))
+                names |= {f"{base}.{alias.name}" for alias in node.names} | {base}
+    return found
+
+
+def test_each_layer_imports_only_those_before_it():
+    graph = imports()
+    TopologicalSorter(graph).prepare()  # raises on a cycle
+    for module, names in graph.items():
+        layer = module.split(".")[1]
+        assert not BARRED.get(layer, set()) & {name.split(".")[0] for name in names}, module
+        for name in names & graph.keys():
+            assert LAYERS.index(name.split(".")[1]) <= LAYERS.index(layer), (module, name)
