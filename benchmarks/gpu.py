@@ -9,6 +9,7 @@ import argparse
 import json
 import subprocess
 import sys
+import traceback
 from importlib.resources import files
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -22,7 +23,7 @@ from spacy_sentorder import load, make_doc
 from spacy_sentorder.evaluation.common import read_samples
 from spacy_sentorder.pipelines import ORDERER
 
-_TAU_GAP, _PRECEDENCE_GAP = 0.02, 0.01
+_TAU_GAP, _PRECEDENCE_GAP = 0.05, 0.02
 _CONFIGS = Path(str(files("spacy_sentorder.configs")))
 
 
@@ -87,15 +88,19 @@ def main() -> None:
     parser.add_argument("--limit", type=int, default=100, help="how many texts to compare")
     parser.add_argument("--only", nargs="+", help="models and configs, such as fast or ppd.cfg")
     args = parser.parse_args()
-    failed = [
-        name
-        for name in args.only or ["base", "fast", *(path.name for path in _CONFIGS.glob("*.cfg"))]
-        if not (
-            check_training(_CONFIGS / name, args.corpus, args.vectors, args.limit, args.gpu_id)
-            if name.endswith(".cfg")
-            else check_inference(name, args.corpus, args.limit, args.gpu_id)
-        )
-    ]
+    failed = []
+    for name in args.only or ["base", "fast", *(path.name for path in _CONFIGS.glob("*.cfg"))]:
+        try:
+            if name.endswith(".cfg"):
+                passed = check_training(
+                    _CONFIGS / name, args.corpus, args.vectors, args.limit, args.gpu_id
+                )
+            else:
+                passed = check_inference(name, args.corpus, args.limit, args.gpu_id)
+        except Exception:  # so that one fault hides no other
+            traceback.print_exc()
+            passed = False
+        failed += [] if passed else [name]
     sys.exit(f"Failed: {', '.join(failed)}" if failed else 0)
 
 

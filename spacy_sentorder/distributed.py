@@ -11,7 +11,7 @@ from typing import Any
 import spacy
 from spacy.util import minibatch
 
-from .doc.files import Document, find_files, format_of, read_lines, record_document
+from .doc.files import Document, format_of, read_lines, record_document
 from .pipelines import open_pipeline
 from .streams import SCORING, process_documents, scored_line
 
@@ -87,7 +87,18 @@ def _find(sources: list[Path]) -> tuple[list[str], bool]:
     """The files, and whether they are Parquet."""
     files = []
     for source in sources:
-        files += sorted(source.rglob("*.parquet")) or find_files(source)
+        if not source.exists():
+            raise FileNotFoundError(f"{source} does not exist.")
+        for file in sorted(source.rglob("*")) if source.is_dir() else [source]:
+            parts = file.relative_to(source).parts
+            known = file.suffix == ".parquet" or format_of(file) or not parts
+            if known and file.is_file() and not any(part[0] in "._" for part in parts):
+                if file.suffix == ".parquet" and any("=" in part for part in parts[:-1]):
+                    raise ValueError(
+                        f"{source} keeps columns in its folders' names, which would be lost. "
+                        "Score each partition alone."
+                    )
+                files.append(file)
     kinds = {"parquet" if file.suffix == ".parquet" else format_of(file) for file in files}
     if kinds not in ({"parquet"}, {"jsonl"}):
         raise ValueError("Scoring on Ray takes files that are all JSONL or all Parquet.")
@@ -97,11 +108,20 @@ def _find(sources: list[Path]) -> tuple[list[str], bool]:
 def _read(batch: Any, parquet: bool, encoding: str) -> Iterator["pa.Table"]:
     file = str(batch["file"][0])
     if parquet:
+        done = 0
         for rows in ParquetFile(file).iter_batches(_BATCH_TEXTS):
-            yield pa.Table.from_batches([rows])
+            _documents(table := pa.Table.from_batches([rows]), file, done)  # to name a bad row
+            done += len(rows)
+            yield table
     else:
         for lines in minibatch(enumerate(read_lines(Path(file), encoding), 1), _BATCH_TEXTS):
             yield pa.Table.from_pylist([{"file": file, "number": n, "line": s} for n, s in lines])
+
+
+def _documents(rows: "pa.Table", file: str, skipped: int) -> list[Document]:
+    columns = [name for name in ("sentences", "text") if name in rows.column_names]
+    lines = enumerate(map(json.dumps, rows.select(columns).to_pylist()), skipped + 1)
+    return list(filter(None, (record_document(Path(file), *line) for line in lines)))
 
 
 class _Scorer:
@@ -133,10 +153,7 @@ class _ParquetScorer(_Scorer):
     def __call__(self, batch: "pa.Table") -> "pa.Table":
         if self.field in batch.column_names:
             raise ValueError(f'The corpus already has "{self.field}". Choose another --field.')
-        columns = [name for name in ("sentences", "text") if name in batch.column_names]
-        lines = map(json.dumps, batch.select(columns).to_pylist())
-        parsed = (record_document(Path("a Parquet batch"), *row) for row in enumerate(lines, 1))
-        scores = self.scores(list(filter(None, parsed)))
+        scores = self.scores(_documents(batch, "Parquet", 0))
         return batch.append_column(self.field, pa.array(scores, pa.float64()))
 
 

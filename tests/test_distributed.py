@@ -74,4 +74,9 @@ def test_parquet(alone, tiny, tmp_path):
 def test_bad_input_is_named(cli, tmp_path):
     (tmp_path / "a.txt").write_text("Cats ran.")
     assert "all JSONL or all Parquet" in cli("score", tmp_path / "a.txt", "--ray").error
+    for name in ("mixed/a.jsonl", "mixed/b.parquet", "split/lang=en/a.parquet"):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).touch()
+    for folder, message in (("mixed", "all JSONL or all"), ("split", "each partition")):
+        assert message in cli("score", tmp_path / folder, "--ray", "-o", tmp_path / "out").error
     assert "need --ray" in cli("score", tmp_path / "a.txt", "--workers", 2).error

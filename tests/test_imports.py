@@ -6,8 +6,8 @@ from importlib.util import resolve_name
 
 from helpers import ROOT
 
-LAYERS = "algorithms nn doc ml components pipelines streams training visualize evaluation".split()
-LAYERS += ["api", "distributed", "plugin", "cli"]
+LAYERS = ["algorithms", "nn", "doc", "ml", "components", "pipelines", "streams", "training"]
+LAYERS += ["visualize", "evaluation", "api", "distributed", "plugin", "cli"]
 BARRED = {"algorithms": {"spacy", "torch"}, "nn": {"spacy", "thinc"}, "doc": {"torch"}}
 
 

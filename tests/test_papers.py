@@ -188,3 +188,22 @@ def test_the_tables_set_measured_rows_beside_published_ones(trained, tmp_path):
     page = tables(tmp_path)
     assert "| AON | published | 16.25 | 50.50 | 0.67 |" in page
     assert "| AON | measured on 30 |" in page and "| B-AON | measured" not in page
+
+
+def test_a_listener_sees_no_layout_and_takes_any_examples(trained, config_of):
+    nlp, text = trained("listener"), ["Cats ran.", "Dogs slept well.", "Birds sang."]
+    numbered = "\n\n".join(f"{number}. {s}" for number, s in enumerate(text, 1))
+    assert nlp(numbered)._.precedence == pytest.approx(nlp(" ".join(text))._.precedence, abs=1e-4)
+    examples = [Example(make_doc(nlp, t), make_doc(nlp, t)) for t, _ in TEST]
+    assert nlp.evaluate(examples)["order_tau"] > 0.8
+
+    getter = {
+        "components.transformer.model.get_spans.@span_getters": "spacy-transformers.sent_spans.v1"
+    }
+    plain = init_nlp(config_of("listener", getter))
+    lone = Example(make_doc(plain, text[:1]), make_doc(plain, text[:1]))
+    assert plain.update([lone, Example(make_doc(plain, text), make_doc(plain, text))])[
+        "transformer"
+    ]
+    with pytest.raises(ValueError, match="reads list markers"):
+        plain(numbered)

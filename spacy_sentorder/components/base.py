@@ -16,9 +16,9 @@ from ..algorithms.truth import Truth, describe, true_order
 from ..doc.extensions import register_extensions
 from ..doc.gold import is_shuffled, shuffled_example, truth_of
 from ..doc.sentences import Sentence, blind_order, find_sentences, sentence_spans
-from ..ml.architectures import SetModel
-from ..ml.engine import Sets
-from ..ml.listener import check_span_getters
+from ..ml.architectures import SetModel, network_of
+from ..ml.engine import Sets, TrainingSets, guard_forks
+from ..ml.listener import find_upstream
 from .sets import ScoredSet
 
 DEFAULT_MODEL = {"@architectures": "spacy_sentorder.OnePass.v1", "name": "base"}
@@ -39,7 +39,8 @@ class SentenceSetPipe(TrainablePipe):
     ) -> None:
         super().__init__(nlp.vocab, model, name)
         self.scorer = scorer
-        check_span_getters(model, nlp)
+        self._upstream = find_upstream(model, nlp)
+        guard_forks()
         register_extensions(force=True)
 
     def find_sets(self, doc: Doc, sentences: list[Sentence]) -> dict[str, list[range]]:
@@ -84,7 +85,7 @@ class SentenceSetPipe(TrainablePipe):
                 yield from (s.text for e in get_examples() for s in find_sentences(e.reference))
 
         if nlp:
-            check_span_getters(self.model, nlp)
+            self._upstream = find_upstream(self.model, nlp)
         self.model.initialize(X=cast(Any, (self.vocab, read())))
 
     def update(
@@ -99,8 +100,8 @@ class SentenceSetPipe(TrainablePipe):
         validate_examples(examples, f"{type(self).__name__}.update")
         losses = {} if losses is None else losses
         losses.setdefault(self.name, 0.0)
-        if (teacher := self.model.attrs.get("learns_in", self.factory)) != self.factory:
-            raise ValueError(f"The {self.model.name} model learns only in '{teacher}'.")
+        if (network := network_of(self.model)) and network.learns_in not in (None, self.factory):
+            raise ValueError(f"{type(network).__name__} learns only in '{network.learns_in}'.")
         sets, truths = self._training_sets(examples)
         if sets:
             scores, backprop = self.model.begin_update(sets)
@@ -123,7 +124,10 @@ class SentenceSetPipe(TrainablePipe):
                 shuffled.append(example)
             else:
                 redone.append(shuffled_example(self.vocab, sentence_spans(example.reference), rng))
-        for example, doc in zip(redone, self.pipe(e.predicted for e in redone), strict=True):
+        docs: Iterable[Doc] = (example.predicted for example in redone)
+        for component in (*self._upstream, self):
+            docs = component.pipe(docs)
+        for example, doc in zip(redone, docs, strict=True):
             example.predicted = doc
         return super().score(shuffled + redone, **kwargs)
 
@@ -131,9 +135,10 @@ class SentenceSetPipe(TrainablePipe):
         self, examples: Iterable[Example]
     ) -> tuple[list[Sequence[Sentence]], list[Truth]]:
         """The model's inputs and the truth about each sentence. Only teacher forcing sorts them."""
-        sets: list[Sequence[Sentence]] = []
+        sets = TrainingSets()
         truths: list[Truth] = []
         for example in examples:
+            sets.docs.append(example.predicted)
             sentences = find_sentences(example.reference)
             indices = range(len(sentences))
             if is_shuffled(example):
@@ -142,7 +147,7 @@ class SentenceSetPipe(TrainablePipe):
             else:
                 members = blind_order(sentences, indices)
                 truth = describe(len(members))[np.argsort(members).argsort()]
-            if self.model.attrs.get("teacher_forced"):
+            if (network := network_of(self.model)) and network.teacher_forced:
                 order = true_order(truth)
                 members, truth = [members[index] for index in order], truth[order]
             if len(members) > 1:

@@ -22,7 +22,9 @@ from ..algorithms.truth import Truth
 from ..doc.known import read_rules, schedule_of
 from ..doc.records import ORDER, Record
 from ..doc.sentences import Sentence, find_paragraphs, find_regions
-from ..ml.engine import Sets
+from ..ml.architectures import network_of
+from ..ml.engine import Sets, texts
+from ..nn.papers.pairs import BTSort
 from .base import DEFAULT_MODEL, Prediction, SentenceSetPipe, check_choice
 from .sets import MARGIN, ScoredSet, find_passages, stitched
 
@@ -135,10 +137,11 @@ class SentenceOrderer(SentenceSetPipe):
 
     def _read(self, sets: Sets) -> list[Scores]:
         """With `refine`, read each set again in its predicted order, and average the readings."""
-        if self.decoder == "merge" and (compare := self.model.attrs.get("compare")):
+        if self.decoder == "merge" and isinstance(pairs := network_of(self.model), BTSort):
+            own = texts(sets)
             matrices = sparse_precedence(
                 [len(members) for members in sets],
-                lambda asked: compare(self.model, [(sets[k][i], sets[k][j]) for k, i, j in asked]),
+                lambda asked: pairs.compare([(own[k][i], own[k][j]) for k, i, j in asked]),
             )
             return [from_precedence(matrix, quantiles=1) for matrix in matrices]
         means = super().read(sets)

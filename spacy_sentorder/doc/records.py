@@ -16,9 +16,9 @@ from .sentences import sentence_bounds, sentence_spans
 
 Record = dict[str, Any]
 
-_LONG = 10_000
+_TOKENS_PER_READ = 10_000
 _writers: WeakKeyDictionary[Doc, dict[str, str]] = WeakKeyDictionary()
-_last_read: WeakKeyDictionary[Doc, int] = WeakKeyDictionary()
+_reads: WeakKeyDictionary[Doc, int] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -84,13 +84,14 @@ class Records:
 
 
 def _still_stands(span: Span, record: Record) -> bool:
-    """The check reads every token, so a loop over a long Doc's sentences makes it only once."""
-    doc, index = span.doc, record["index"]
-    if len(doc) < _LONG or index - _last_read.get(doc, -2) not in (0, 1):
+    """The check reads every token, so in a long Doc only one of every few reads makes it."""
+    doc = span.doc
+    reads = _reads.get(doc, 0)
+    if reads % (len(doc) // _TOKENS_PER_READ + 1) == 0:
         bounds = sentence_bounds(doc) if doc.has_annotation("SENT_START") else []
-        if len(bounds) != record["count"] or bounds[index] != (span.start, span.end):
+        if len(bounds) != record["count"] or bounds[record["index"]] != (span.start, span.end):
             return False
-    _last_read[doc] = index
+    _reads[doc] = reads + 1
     return True
 
 

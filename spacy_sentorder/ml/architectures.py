@@ -9,6 +9,7 @@ from thinc.api import Model
 
 from ..algorithms.scores import Scores
 from ..nn import checkpoint
+from ..nn.base import Network
 from ..nn.network import Settings
 from .engine import Sets
 from .shim import NetworkShim
@@ -39,18 +40,21 @@ def build_new_one_pass(
 
 def export_checkpoint(model: Model | None, folder: Path, language: str | None) -> None:
     """Write what was trained, without the encoder, as a model for pipelines of this language."""
-    shim = model.shims[0] if model and model.shims else None
-    if not isinstance(shim, NetworkShim):
+    if (network := network_of(model)) is None:
         raise ValueError("This model can't be exported as a checkpoint. Use the saved pipeline.")
-    data = checkpoint.dumps(shim.engine.network, whole=False, language=language)
+    data = checkpoint.dumps(network, whole=False, language=language)
     folder.mkdir(parents=True, exist_ok=True)
     (folder / checkpoint.FILENAME).write_bytes(data)
 
 
-def wrap(
-    name: str, shim: NetworkShim, init: Callable | None = None, attrs: dict[str, Any] | None = None
-) -> SetModel:
-    return Model(name, _forward, init=init or _init, shims=[shim], attrs=attrs or {})
+def network_of(model: Model | None) -> Network | None:
+    """None for an architecture that doesn't rest on one of ours."""
+    shim = model.shims[0] if model and model.shims else None
+    return shim.engine.network if isinstance(shim, NetworkShim) else None
+
+
+def wrap(name: str, shim: NetworkShim, init: Callable | None = None) -> SetModel:
+    return Model(name, _forward, init=init or _init, shims=[shim])
 
 
 def _forward(model: Model, sets: Any, is_train: bool) -> tuple[Any, Callable]:

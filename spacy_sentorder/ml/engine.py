@@ -23,6 +23,13 @@ _loaded: "WeakValueDictionary[Hashable, Engine]" = WeakValueDictionary()
 _loading = threading.Lock()
 
 
+class TrainingSets(list[Sequence[Sentence]]):
+    """With all the Docs of their batch, even those too short to give a set."""
+
+    def __init__(self) -> None:
+        self.docs: list[Doc] = []
+
+
 class Engine:
     """Never changes its weights, unless it `trains`. A copy keeps its `origin` alive."""
 
@@ -71,12 +78,11 @@ def shared_engine(weights: Hashable, load: Callable[[], Network], device: torch.
     with _loading:
         if (engine := _loaded.get((weights, device))) is None:
             engine = _loaded[weights, device] = Engine(load().to(device))
-            _guard_forks()
         return engine
 
 
 @cache
-def _guard_forks() -> None:
+def guard_forks() -> None:
     """torch's thread pool hangs in a forked child, such as those of `nlp.pipe(n_process=2)`."""
     if hasattr(os, "register_at_fork"):
         os.register_at_fork(after_in_child=partial(torch.set_num_threads, 1))

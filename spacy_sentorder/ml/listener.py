@@ -1,22 +1,25 @@
 """The one-pass heads on a spacy-transformers `transformer` that other components share."""
 
-from collections.abc import Callable
-from itertools import chain
+from collections.abc import Callable, Iterable
+from itertools import chain, pairwise
 from typing import Any
 
 import numpy as np
 import torch
 from spacy.language import Language
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 from spacy.util import registry
 from thinc.api import ArgsKwargs, Linear, Model, PyTorchWrapper_v2, torch2xp, xp2torch
 from thinc.types import Floats2d
 
 from ..algorithms.scores import Scores
+from ..doc.sentences import Sentence, find_sentences
 from ..nn.base import to_scores
 from ..nn.heads import Heads
 from .architectures import SetModel
-from .engine import Sets
+from .engine import Sets, TrainingSets
+
+_REMEDY = 'Set its get_spans to "spacy_sentorder.sentences.v1".'
 
 
 @registry.architectures("spacy_sentorder.Listener.v1")
@@ -38,20 +41,45 @@ def build_listener(
     )
 
 
-def check_span_getters(model: Model, nlp: Language) -> None:
-    """A transformer that reads across sentences sees their given order, and passes it on."""
+def bare_sentences(docs: Iterable[Doc]) -> list[list[Span]]:
+    """A span getter that sets list markers and white space apart from each sentence.
+
+    They stay as spans, since spacy-transformers misaligns the tokens after a gap.
+    """
+    spans = []
+    for doc in docs:
+        edges = {at for bare in map(_bare, find_sentences(doc)) for at in (bare.start, bare.end)}
+        spans.append([doc[start:end] for start, end in pairwise(sorted({0, len(doc), *edges}))])
+    return spans
+
+
+def find_upstream(model: Model, nlp: Language) -> list[Any]:
+    """The transformers that a model listens to. One that could see the given order is refused."""
     if model.name != "sentorder_listener":
-        return
+        return []
     from spacy_transformers.span_getters import get_sent_spans
 
-    upstream = model.layers[0].get_ref("listener").upstream_name  # type: ignore[attr-defined]
+    wanted = model.layers[0].get_ref("listener").upstream_name  # type: ignore[attr-defined]
+    found = []
     for name, component in nlp.components:
         getter = getattr(getattr(component, "model", None), "attrs", {}).get("get_spans")
-        if upstream in ("*", name) and getter not in (None, get_sent_spans):
-            raise ValueError(
-                f"'{name}' reads spans that cross sentences, so it would leak their given order. "
-                'Set its get_spans to "spacy-transformers.sent_spans.v1".'
-            )
+        if getter and wanted in ("*", name):
+            if getter not in (bare_sentences, get_sent_spans):
+                raise ValueError(
+                    f"'{name}' reads spans that cross sentences, so it would leak their given "
+                    f"order. {_REMEDY}"
+                )
+            model.attrs["reads_markers"] = getter is get_sent_spans
+            found.append(component)
+    return found
+
+
+def create_span_getter() -> Callable[[Iterable[Doc]], list[list[Span]]]:
+    return bare_sentences
+
+
+def _bare(sentence: Sentence) -> Span:
+    return sentence.moved_to(sentence.span.doc).span
 
 
 def _init(model: Model, X: Any = None, Y: Any = None) -> None:
@@ -63,11 +91,16 @@ def _init(model: Model, X: Any = None, Y: Any = None) -> None:
 
 def _forward(model: Model, sets: Sets, is_train: bool) -> tuple[list[Scores], Callable]:
     tok2vec, narrow, heads = model.layers
-    spans = [sentence.span for sentence in chain(*sets)]
+    spans = [_bare(sentence) for sentence in chain(*sets)]
+    if model.attrs.get("reads_markers") and any(
+        s.span.doc[s.span.start : bare.start].text.strip()
+        for s, bare in zip(chain(*sets), spans, strict=True)
+    ):
+        raise ValueError(f"The transformer reads list markers, which leak the order. {_REMEDY}")
     empty = Scores.zeros(0, model.attrs["quantiles"])
     if not spans:
         return [empty] * len(sets), lambda gradients: None
-    docs = list(dict.fromkeys(span.doc for span in spans))
+    docs = sets.docs if isinstance(sets, TrainingSets) else [*dict.fromkeys(s.doc for s in spans)]
     if not is_train and any(doc._.trf_data is None for doc in docs):
         raise ValueError("This model listens to a `transformer`, which has not run on the Doc.")
     tokens, backprop_tokens = tok2vec(docs, is_train)
@@ -88,7 +121,8 @@ def _forward(model: Model, sets: Sets, is_train: bool) -> tuple[list[Scores], Ca
 
 def _heads_inputs(model: Model, inputs: Any, is_train: bool) -> tuple[ArgsKwargs, Callable]:
     array, sizes = inputs
-    sets = [part.detach().requires_grad_(is_train) for part in xp2torch(array).split(sizes)]
+    vectors = xp2torch(array, device=next(model.shims[0]._model.parameters()).device)
+    sets = [part.detach().requires_grad_(is_train) for part in vectors.split(sizes)]
     # Each sentence was read alone, as a window of its own.
     windows = [torch.arange(size, device=sets[0].device) for size in sizes]
     return ArgsKwargs((sets, windows), {}), lambda grads: torch2xp(torch.cat(grads.args[0]))

@@ -1,7 +1,8 @@
 """The papers' systems as registered architectures."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
+from functools import partial
 from typing import Any, cast
 
 import torch
@@ -9,16 +10,15 @@ from spacy.util import registry
 from spacy.vocab import Vocab
 from thinc.api import Model, xp2torch
 
-from ..algorithms.scores import Floats
 from ..algorithms.text import normalize
-from ..doc.sentences import Sentence
-from ..nn.papers.pairs import BTSort
 from ..nn.papers.sources import HubEncoder, Lexicon, split_words
 from ..nn.papers.storage import NETWORKS
 from .architectures import SetModel, wrap
 from .engine import Engine
 from .shim import NetworkShim
 
+Origin = int | tuple[str, str | None]
+"""The size of a lexicon, or an encoder and its revision."""
 _UNTRAINED_WIDTH = 300
 
 
@@ -32,7 +32,7 @@ def build_btsort(
 ) -> SetModel:
     """A pair classifier on any hub encoder. Training reads a random `pair_share` of the pairs."""
     options = {"longest": longest, "dropout": dropout, "pair_share": pair_share}
-    return _paper_model("btsort", options, (encoder, revision), compare=_compare)
+    return _paper_model("btsort", options, (encoder, revision))
 
 
 @registry.architectures("spacy_sentorder.LTSort.v1")
@@ -58,7 +58,7 @@ def build_aon(
     """With an `encoder` this is B-AON, which takes its width and vocabulary from that."""
     sizes = {"width": width, "layers": layers, "heads": heads, "longest": longest, "beam": beam}
     source = (encoder, revision) if encoder else vocabulary
-    return _paper_model("aon", {**sizes, "dropout": dropout}, source, teacher_forced=True)
+    return _paper_model("aon", {**sizes, "dropout": dropout}, source)
 
 
 @registry.architectures("spacy_sentorder.PPD.v1")
@@ -70,20 +70,17 @@ def build_ppd(
     longest: int = 25,
 ) -> SetModel:
     options = {"quantiles": quantiles, "widths": widths, "dropouts": dropouts, "longest": longest}
-    return _paper_model("ppd", options, vocabulary, learns_in="position_distribution")
+    return _paper_model("ppd", options, vocabulary)
 
 
-def _paper_model(
-    kind: str, options: dict[str, Any], source: int | tuple[str, str | None], **attrs: Any
-) -> SetModel:
-    """`source` is the size of a lexicon, or an encoder and its revision."""
-    recipe = {"recipe": (kind, options, source), "learns_in": "sentence_orderer"}
-    return wrap(kind, NetworkShim(None), init=_init, attrs=recipe | attrs)
+def _paper_model(kind: str, options: dict[str, Any], source: Origin) -> SetModel:
+    return wrap(kind, NetworkShim(None), init=partial(_init, kind, options, source))
 
 
-def _init(model: Model, X: Any = None, Y: Any = None) -> None:
+def _init(
+    kind: str, options: dict[str, Any], source: Origin, model: Model, X: Any = None, Y: Any = None
+) -> None:
     """X holds the pipeline's vocabulary and the training sentences."""
-    kind, options, source = model.attrs["recipe"]
     if isinstance(source, int):
         knowledge: Any = _lexicon(X[0], X[1], source, pretrained=kind == "ppd")
     else:
@@ -116,8 +113,3 @@ def _lexicon(vocab: Vocab, sentences: Iterable[str], size: int, pretrained: bool
         vectors[rows] = mixed / (1 + shared).sqrt()
     vectors[0] = 0
     return Lexicon(words, vectors)
-
-
-def _compare(model: Model, pairs: Sequence[tuple[Sentence, Sentence]]) -> Floats:
-    network = cast(BTSort, cast(NetworkShim, model.shims[0]).engine.network)
-    return network.compare([(normalize(a.text), normalize(b.text)) for a, b in pairs])

@@ -14,6 +14,10 @@ class Network(nn.Module):
 
     quantiles: int
     language: str | None = None
+    learns_in: str | None = None
+    """The one component that can train it, if not both."""
+    teacher_forced = False
+    """Whether it must be given training sets in their true order."""
 
     @property
     def device(self) -> torch.device:

@@ -7,6 +7,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 from torch.nn.utils.rnn import pad_sequence
 
+from ..algorithms.batching import batch_by_size
 from ..algorithms.scores import MAX_ORDERED
 
 PAIR_BUDGET = 8192
@@ -60,9 +61,16 @@ class Heads(nn.Module):
         self, sets: Sequence[Tensor], windows: Sequence[Tensor]
     ) -> list[tuple[Tensor, ...]]:
         """Score sets of sentence vectors. `windows` numbers the window of each sentence."""
+        outputs: dict[int, tuple[Tensor, ...]] = {}
+        for batch in batch_by_size([(len(s) + 1) ** 2 for s in sets], _pair_budget(self.edge)):
+            scored = self._score([sets[i] for i in batch], [windows[i] for i in batch])
+            outputs.update(zip(batch, scored, strict=True))
+        return [outputs[index] for index in range(len(sets))]
+
+    def _score(self, sets: list[Tensor], windows: list[Tensor]) -> list[tuple[Tensor, ...]]:
         # Row 0 of each set stands for the edge of the text.
         x = pad_sequence([torch.cat([self.edge, self.narrow(s)]) for s in sets], batch_first=True)
-        window = F.pad(pad_sequence(list(windows), True, padding_value=-2), (1, 0), value=-1)
+        window = F.pad(pad_sequence(windows, True, padding_value=-2), (1, 0), value=-1)
         x = self.mixer(x, window > -2)
         position = self.position(x[:, 1:])
         traits = self.traits(x[:, 1:]) if self.traits else x[:, :0, :0]
@@ -90,7 +98,7 @@ class Heads(nn.Module):
         first, second, left, right = self.roles(x).chunk(4, -1)
         index = torch.arange(x.shape[1], device=x.device)
         logits = []
-        for rows in index.split(max(1, PAIR_BUDGET // window.numel())):
+        for rows in index.split(max(1, _pair_budget(x) // window.numel())):
             offset = index - rows[:, None]
             # Far offsets keep their sign and parity, which is their segments. 0 is "not together".
             offset = torch.where(offset.abs() > _REACH, offset.sign() * (2 + offset % 2), offset)
@@ -101,6 +109,10 @@ class Heads(nn.Module):
             chosen = by_layout.take_along_dim(layout[..., None, None], dim=-2).squeeze(-2)
             logits.append(self.pair(hidden) + F.pad(chosen, (0, self.pair.out_features - 2)))
         return torch.cat(logits, dim=1)
+
+
+def _pair_budget(like: Tensor) -> int:
+    return PAIR_BUDGET * (32 if like.is_cuda else 1)
 
 
 def _edge_last(matrix: Tensor, n: int) -> Tensor:

@@ -11,7 +11,7 @@ from torch import Tensor
 from ..algorithms.batching import batch_by_size
 from .base import Network, compute_dtype, piece_budget
 from .encoder import Encoder, EncoderShape
-from .heads import PAIR_BUDGET, Heads
+from .heads import Heads
 from .progress import on_read
 from .reader import Reader, Window
 
@@ -66,12 +66,7 @@ class OnePass(Network):
         layouts = [self.reader.windows(sentences) for sentences in sets]
         encoded = iter(self._encode([window for layout in layouts for window in layout]))
         vectors = [torch.cat(list(islice(encoded, len(layout)))) for layout in layouts]
-        numbers = [_group_numbers(layout, self.device) for layout in layouts]
-        outputs: dict[int, tuple[Tensor, ...]] = {}
-        for batch in batch_by_size([(len(s) + 1) ** 2 for s in sets], PAIR_BUDGET):
-            scored = self.heads([vectors[i] for i in batch], [numbers[i] for i in batch])
-            outputs.update(zip(batch, scored, strict=True))
-        return [outputs[index] for index in range(len(sets))]
+        return self.heads(vectors, [_group_numbers(layout, self.device) for layout in layouts])
 
     def _encode(self, windows: list[Window]) -> list[Tensor]:
         """For each window, a vector a sentence: the mean of its pieces beside its first piece."""

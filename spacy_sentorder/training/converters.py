@@ -125,7 +125,7 @@ def _split_tokenised(text: str) -> list[str]:
     sentences: list[list[str]] = [[]]
     quoted = False
     for word in text.split():
-        if sentences[-1] == [] and len(sentences) > 1 and word == '"' and quoted:
+        if sentences[-1] == [] and len(sentences) > 1 and (word == "''" or word == '"' and quoted):
             sentences[-2].append(word)
         else:
             sentences[-1].append(word)

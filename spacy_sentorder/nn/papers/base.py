@@ -16,6 +16,7 @@ class PaperNetwork(Network):
     """In training it gives only the scores that its paper trains. `score` derives the others."""
 
     quantiles = 10
+    learns_in = "sentence_orderer"
 
     def __init__(self, source: Source, **options: Any) -> None:
         super().__init__()

@@ -5,6 +5,7 @@ Each pair is read once, in the order of its set. That is random in training and 
 
 from collections.abc import Sequence
 from itertools import combinations
+from math import ceil
 
 import torch
 from torch import Tensor, nn
@@ -13,6 +14,9 @@ from ...algorithms.derived import from_precedence
 from ...algorithms.scores import Floats, Scores
 from .base import ABSENT, PaperNetwork
 from .sources import SentenceEncoder
+
+_MOST_TRAINED_PAIRS = 256
+"""In one step, since the activations of all are kept."""
 
 
 class PairClassifier(PaperNetwork):
@@ -43,7 +47,8 @@ class BTSort(PairClassifier):
         logits = torch.zeros(len(pairs), device=self.device)
         read = list(range(len(pairs)))
         if self.training:
-            read = torch.randperm(len(pairs))[: max(1, int(self.pair_share * len(pairs)))].tolist()
+            wanted = min(ceil(self.pair_share * len(pairs)), _MOST_TRAINED_PAIRS)
+            read = torch.randperm(len(pairs))[:wanted].tolist()
         if read:
             logits[read] = self._classify([pairs[index] for index in read])
         return logits.split([len(s) * (len(s) - 1) // 2 for s in sets])

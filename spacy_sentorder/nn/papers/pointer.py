@@ -14,6 +14,8 @@ _TAKEN = -1e4
 
 
 class AttentionOrder(PaperNetwork):
+    teacher_forced = True
+
     def build(
         self, width: int, layers: int, heads: int, longest: int, dropout: float, beam: int
     ) -> None:

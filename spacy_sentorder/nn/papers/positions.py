@@ -19,6 +19,7 @@ class PositionModel(PaperNetwork):
     """Stacked BiLSTMs over each word's vector, the text's average vector, and their difference."""
 
     source: Lexicon
+    learns_in = "position_distribution"
 
     def build(
         self, quantiles: int, widths: Sequence[int], dropouts: Sequence[float], longest: int
@@ -57,7 +58,8 @@ class PositionModel(PaperNetwork):
         words = self.source.vectors[rows]
         x = torch.cat([words, average.expand_as(words), words - average], dim=2)
         x = x * (rows >= 0)[..., None]
-        with mixed_precision(self.device):
+        # Only on a CPU: under autocast, cuDNN's LSTM uses fp16, in which gradients underflow.
+        with mixed_precision(torch.device("cpu")):
             for layer, dropout in zip(self.layers, self.dropouts, strict=True):
                 # As in Keras, a layer drops the same inputs at every word.
                 x, (ends, _) = layer(x * dropout(torch.ones_like(x[:, :1])))
