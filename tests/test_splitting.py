@@ -228,3 +228,13 @@ def test_no_character_is_lost_or_added(text, rng):
     assert [i for paragraph in find_paragraphs(doc, sentences) for i in paragraph] == order
     rng.shuffle(order)
     assert sorted(rebuild_text(doc, order)) == sorted(text)
+
+
+@pytest.mark.parametrize("form", ["**{}**", "_{}_", "<b>{}</b>", "\x1b[32m{}\x1b[0m"])
+def test_markup_that_closes_after_a_stop_stays_with_its_sentence(form):
+    sentences = [form.format("It was closed."), "We went home.", form.format("It rained!")]
+    assert [sentence.text for sentence in find_sentences(blank(" ".join(sentences)))] == sentences
+
+
+def test_colours_and_control_characters_are_hidden_from_the_model():
+    assert normalize("\x1b[1;32mWe left.\x1b[0m\x00") == "We left."

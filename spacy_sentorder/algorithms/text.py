@@ -11,6 +11,7 @@ _TYPOGRAPHY = str.maketrans(
     | dict.fromkeys("\ufeff\u200b\u2060\u00ad", "")
 )
 _SURROGATE = re.compile("[\ud800-\udfff]")
+_CONTROL = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\x7f]")
 _TREEBANK_QUOTE = re.compile(r"``\s?|\s?''")
 _TOKENISER_SPACE = re.compile(r"(?<=[(\[$]) | (?=[.,;:!?%)\]]|(?:n't|'s|'re|'ve|'ll|'d|'m)\b)")
 
@@ -21,7 +22,7 @@ def normalize(sentence: str) -> str:
     An unpaired quotation mark or a missing final stop would give away its place in the text.
     """
     text = unicodedata.normalize("NFKC", _SURROGATE.sub("\ufffd", sentence)).translate(_TYPOGRAPHY)
-    text = _TREEBANK_QUOTE.sub('"', text)
+    text = _TREEBANK_QUOTE.sub('"', _CONTROL.sub("", text))
     if text.count('"') % 2:
         text = text.replace('"', "")
     text = _TOKENISER_SPACE.sub("", " ".join(text.split()))

@@ -27,6 +27,7 @@ _CLOSED_ASIDE = re.compile(r"""\([^()]*[.!?]["”’]?\) +(?=["“‘(]?[A-Z])""
 _QUOTE_OR_LOOKALIKE = re.compile(
     r"""(?P<quote>(?<!\w)"[^"]*")|(?<=\d)"|'(?=\d\ds?\b|(?:[Tt]il|[Tt]is|em)\b)|(?<=\s[:;])[()]"""
 )
+_CLOSING_MARKUP = re.compile(r"(?<=[.!?\"”’)])(?:[*_]+|</\w+>|\x1b\[[\d;]*m|&nbsp;)+(?= |$)")
 _URL = re.compile(r"https?://\S*[\w/]")
 OPENERS = "\"'“‘«([¿¡"
 
@@ -118,6 +119,8 @@ def _split_running_text(text: str, lang: str) -> list[int]:
     flat = " ".join(word[0] for word in words).encode(errors="replace").decode()
     flat = _QUOTE_OR_LOOKALIKE.sub(lambda match: match["quote"] or "_", flat)
     flat = _URL.sub(lambda match: "x" * len(match[0]), flat)
+    # Emphasis or a colour that closes after a stop belongs to that sentence.
+    flat = _CLOSING_MARKUP.sub(lambda match: " " * len(match[0]), flat)
     origin = [place for word in words for place in range(word.start(), word.end() + 1)]
     cuts = {piece["start_index"] for piece in sentencex.get_sentence_boundaries(lang, flat)}
     # sentencex lets a parenthesis that is a whole sentence run on into the next one.
@@ -128,7 +131,8 @@ def _split_running_text(text: str, lang: str) -> list[int]:
     for cut in cuts:
         if cut >= 2 and flat[cut - 1] in OPENERS and flat[cut - 2] == " " and flat[cut] != " ":
             cut -= 1
-        cut += flat[cut : cut + 1] == " "
+        while flat[cut : cut + 1] == " ":
+            cut += 1
         if 0 < cut < len(flat):
             starts.add(origin[cut])
     return sorted(starts)
