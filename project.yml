@@ -19,17 +19,17 @@ vars:
   # These are short enough for two cores. docs/papers.md has the full schedules.
   steps:
     btsort: 370
-    baon: 240
+    baon: 200
     aon: 800
     ltsort: 1300
     ltsort_sind: 800
-    ppd: 2800
-    ppd_cnndm: 1200
-    listener: 400
-    stories: 60
-    reports: 40
-    news: 500
-    chinese: 250
+    ppd: 1900
+    ppd_cnndm: 800
+    listener: 250
+    stories: 40
+    reports: 30
+    news: 400
+    chinese: 200
   pair_share: 0.2
   articles: 500
   version: "0.1.0"
@@ -99,7 +99,7 @@ workflows:
   all: [convert, train, evaluate, package]
   smoke: [smoke-convert, smoke-train, smoke-evaluate, smoke-package]
   pretrain: [mix, pretrain-train, pretrain-export]
-  fast: [fast-mix, fast-train]
+  fast: [fast-mix, fast-train, fast-abstracts]
   nips-record: [convert, train, record]
   score: [score-order, score-coherence, score-moves, score-summaries, score-sections]
   adapt: [stories, reports, news, chinese]
@@ -213,18 +213,33 @@ commands:
         python -m spacy_sentorder.cli.workflow verify '${vars.data}'
         wikipedia simplewiki books sotu wikinews wikipedia_articles acl arxiv
       - "python -m spacy_sentorder.cli.workflow mix '${vars.data}' corpus/fast --texts 100000"
-    outputs: ["corpus/fast"]
+      - >-
+        python -m spacy_sentorder.cli.workflow mix '${vars.data}' corpus/abstracts
+        --texts 24000 --seed 1 --abstracts 16
+    outputs: ["corpus/fast", "corpus/abstracts"]
     no_skip: true
 
   - name: fast-train
-    help: "Train the fast model, and write it as a checkpoint"
+    help: "Train the first stage of the fast model, mostly on prose"
     script:
       - >-
         python -m spacy train configs/fast.cfg --output training/fast-run --gpu-id ${vars.gpu_id}
         --paths.train corpus/fast/train.jsonl --paths.dev corpus/fast/dev.jsonl
         --paths.resume '${vars.resume}'
-      - "python -m spacy_sentorder.cli.workflow export training/fast-run/model-last training/fast"
+      - "python -m spacy_sentorder.cli.workflow export training/fast-run/model-last training/fast-prose"
     deps: ["configs/fast.cfg", "corpus/fast"]
+    outputs: ["training/fast-prose"]
+
+  - name: fast-abstracts
+    help: "Train it onward, mostly on abstracts, and write it as a checkpoint"
+    script:
+      - >-
+        python -m spacy train configs/finetune.cfg --output training/fast-onward --gpu-id ${vars.gpu_id}
+        --paths.train corpus/abstracts/train.jsonl --paths.dev corpus/abstracts/dev.jsonl
+        --model.name training/fast-prose --training.max_steps 1700 --training.eval_frequency 1700
+        --training.batcher.words 2000 --corpora.train.damage 0.1 --corpora.dev.limit 10
+      - "python -m spacy_sentorder.cli.workflow export training/fast-onward/model-last training/fast"
+    deps: ["training/fast-prose", "corpus/abstracts"]
     outputs: ["training/fast"]
 
   - name: record

@@ -5,8 +5,10 @@ from functools import partial
 from importlib.resources import files
 from itertools import islice
 from pathlib import Path
+from statistics import fmean
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, cast
+from unittest.mock import patch
 
 from baselines import Texts, bare_training
 from processes import text_of
@@ -16,12 +18,15 @@ from spacy.util import load_config_from_str, registry, resolve_dot_names
 from timing import seconds, show
 
 from spacy_sentorder import alternatives, load, make_doc, render, summarize
+from spacy_sentorder.algorithms.metrics import bootstrap_interval, order_metrics
 from spacy_sentorder.cli.workflow import convert
 from spacy_sentorder.evaluation import peers
 from spacy_sentorder.evaluation.order import evaluate_order
 from spacy_sentorder.evaluation.tasks import TASKS
+from spacy_sentorder.ml.architectures import network_of
 from spacy_sentorder.nn import checkpoint
-from spacy_sentorder.pipelines import POSITIONS, blank_pipeline
+from spacy_sentorder.nn.base import Network
+from spacy_sentorder.pipelines import ORDERER, POSITIONS, blank_pipeline
 from spacy_sentorder.streams import SCORING
 from spacy_sentorder.training.reading import Sample
 
@@ -120,3 +125,28 @@ def training(corpus: Path) -> None:
         ours += seconds(list, islice(steps, _TRAINING_STEPS))
         bare += seconds(bare_training, network, half)
     show("fast: spacy train against a bare loop", f"{bare / ours:.0%} of its speed")
+
+
+def precision(texts: Texts, model: str) -> None:
+    """What int8 does to the orders of texts that are given in true order, and what a batch does."""
+
+    def orders(some: Texts, batch_size: int) -> list[list[int]]:
+        nlp = blank_pipeline(model, {ORDERER: {"review": []}})
+        docs = nlp.pipe((make_doc(nlp, text) for text in some), batch_size=batch_size)
+        found = [doc._.sent_order for doc in docs]
+        cast(Network, network_of(nlp.get_pipe(ORDERER).model)).weights_changed()  # type: ignore[attr-defined]
+        return found
+
+    usual, alone = orders(texts, 256), orders(texts[:300], 1)
+    changed = sum(a != b for a, b in zip(alone, usual, strict=False))
+    show(f"{model}: another order alone than in a batch", f"{changed} of {len(alone)} texts")
+    if model == "base":
+        with patch("spacy_sentorder.nn.kernels.uses_int8", lambda width: False):
+            floating = orders(texts, 256)
+        pairs = list(zip(usual, floating, strict=True))
+        gains = [order_metrics(a)["tau"] - order_metrics(b)["tau"] for a, b in pairs]
+        show(
+            "base: another order in int8", f"{sum(a != b for a, b in pairs)} of {len(pairs)} texts"
+        )
+        low, high = bootstrap_interval(gains)
+        show("base: what int8 adds to tau", f"{fmean(gains):+.4f} ({low:+.4f} to {high:+.4f})")

@@ -62,9 +62,16 @@ def tables(metrics: Path, output: Path) -> None:
 
 
 @app.command()
-def mix(data: Path, output: Path, texts: int = 20000, dev_texts: int = 400, seed: int = 0) -> None:
+def mix(
+    data: Path,
+    output: Path,
+    texts: int = 20000,
+    dev_texts: int = 400,
+    seed: int = 0,
+    abstracts: float = 1.0,
+) -> None:
     """Blend the corpora in DATA that the shipped weights are trained on."""
-    _write(output / "train.jsonl", blend(data, "train", texts, seed))
+    _write(output / "train.jsonl", blend(data, "train", texts, seed, abstracts))
     _write(output / "dev.jsonl", blend(data, "dev", dev_texts, seed=0))
 
 

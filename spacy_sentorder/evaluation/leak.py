@@ -9,11 +9,12 @@ import numpy as np
 
 from ..algorithms.decoders import decode_topological
 from ..algorithms.derived import from_precedence
+from ..algorithms.merging import Question, merge_sort
 from ..algorithms.metrics import order_metrics
 from ..algorithms.posterior import Posterior
 from ..algorithms.scores import Floats, Ints
 from ..doc.files import read_lines
-from .common import Results
+from .common import Results, Row
 from .order import summarise
 
 _SHUFFLES = 20
@@ -38,7 +39,21 @@ def redecode(path: Path) -> Results:
         blind = [_metrics(m, [rng.permutation(len(m)) for _ in range(_SHUFFLES)]) for m in own]
         results[f"{name}, numbered in true order"] = summarise(leaked)
         results[f"{name}, shuffled"] = summarise(blind)
-    return results
+    return results | {"B-TSort, shuffled, by merge sort": _by_merging(matrices, rng)}
+
+
+def _by_merging(matrices: list[Floats], rng: np.random.Generator) -> Row:
+    ranks = [rng.permutation(len(matrix)) for matrix in matrices]
+    asked: list[Question] = []
+
+    def ask(questions: list[Question]) -> list[float]:
+        asked.extend(questions)
+        return [matrices[k][ranks[k][i], ranks[k][j]] for k, i, j in questions]
+
+    orders = merge_sort([len(own) for own in ranks], ask)
+    rows = [order_metrics(own[order].tolist()) for own, order in zip(ranks, orders, strict=True)]
+    pairs = sum(len(own) * (len(own) - 1) / 2 for own in ranks)
+    return summarise(rows) | {"pairs_asked": len(asked) / pairs}
 
 
 def _metrics(precedence: Floats, numberings: list[Ints]) -> dict[str, float]:

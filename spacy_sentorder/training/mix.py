@@ -38,16 +38,22 @@ ACL_PUBLISHER = "Association for Computational Linguistics"
 _URL = re.compile(r"https?:|www\.|github\.")
 
 
-def blend(data: Path, split: str, size: int, seed: int) -> Iterator[dict[str, Any]]:
-    """The records of about `size` texts from `data/<corpus>/<split>.jsonl.gz`."""
+def blend(
+    data: Path, split: str, size: int, seed: int, abstracts: float = 1.0
+) -> Iterator[dict[str, Any]]:
+    """The records of about `size` texts from `data/<corpus>/<split>.jsonl.gz`.
+
+    `abstracts` multiplies the weight of the corpora of abstracts.
+    """
     rng = np.random.default_rng(seed)
-    for part in BLEND:
+    weights = [part.share * (abstracts if part.corpus in ("acl", "arxiv") else 1) for part in BLEND]
+    for part, weight in zip(BLEND, weights, strict=True):
         texts = [
             _text(record)
             for record in read_records(data / part.corpus / f"{split}.jsonl.gz")
             if part.corpus != "acl" or record["publisher"] == ACL_PUBLISHER
         ]
-        wanted = round(size * part.share)
+        wanted = round(size * weight / sum(weights))
         while wanted:
             runs = [run for text in texts for run in cut_runs(text, part.longest, rng)]
             if not runs:
