@@ -2,7 +2,6 @@
 
 import json
 import multiprocessing
-import resource
 import subprocess
 import sys
 from concurrent.futures import ProcessPoolExecutor
@@ -73,7 +72,9 @@ def _one_text(model: str, scope: str, text: str) -> tuple[float, int]:
     nlp.max_length = len(text)
     nlp(text[:2000])
     taken = seconds(partial(read_everything, square=scope == "doc"), nlp, [text])
-    return taken, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
+    # getrusage would count the parent's memory too.
+    peak = Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]
+    return taken, int(peak) // 1024
 
 
 def stream(paragraphs: list[list[str]], count: int) -> None:

@@ -97,7 +97,7 @@ class Heads(nn.Module):
         """The logits of each ordered pair, a few rows at a time so that memory stays small."""
         first, second, left, right = self.roles(x).chunk(4, -1)
         index = torch.arange(x.shape[1], device=x.device)
-        logits = []
+        logits = x.new_empty(len(x), len(index), len(index), self.pair.out_features)
         for rows in index.split(max(1, _pair_budget(x) // window.numel())):
             offset = index - rows[:, None]
             # Far offsets keep their sign and parity, which is their segments. 0 is "not together".
@@ -107,8 +107,8 @@ class Heads(nn.Module):
             hidden = F.gelu(hidden + second[:, None] + F.embedding(layout, self.layout_input))
             by_layout = F.linear(hidden, self.layout_pair).unflatten(-1, (-1, 2))
             chosen = by_layout.take_along_dim(layout[..., None, None], dim=-2).squeeze(-2)
-            logits.append(self.pair(hidden) + F.pad(chosen, (0, self.pair.out_features - 2)))
-        return torch.cat(logits, dim=1)
+            logits[:, rows] = self.pair(hidden) + F.pad(chosen, (0, self.pair.out_features - 2))
+        return logits
 
 
 def _pair_budget(like: Tensor) -> int:
