@@ -8,7 +8,6 @@ scores are kept in `--cache`, which must be emptied when a model changes.
 
 import argparse
 from collections.abc import Sequence
-from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -122,16 +121,9 @@ def fit_margin(genres: dict[tuple[str, str], list[Scores]]) -> None:
 def fit_sections(articles: list[Article]) -> None:
     labels = [np.isin(np.arange(1, len(a.evidence)), a.starts) for a in articles]
     weights = logistic(np.concatenate([a.evidence[1:] for a in articles]), np.concatenate(labels))
-    errors = {}
-    for settings in product([1, 2, 3, 4], [0.4, 0.5, 0.6, 0.7, 0.8, 0.9]):
-        sections.REACH, sections.LEAST_MASS = settings
-        found = [sections.section_starts(a.evidence @ weights, []) for a in articles]
-        pairs = zip(articles, found, strict=True)
-        errors[settings] = np.mean([pk(a.starts, own, len(a.evidence)) for a, own in pairs])
-    best = min(errors, key=errors.__getitem__)
-    print(
-        f"BOUNDARY_WEIGHTS = {weights.tolist()}\nREACH, LEAST_MASS = {best}: Pk {errors[best]:.3f}"
-    )
+    found = [sections.section_starts(a.evidence @ weights, []) for a in articles]
+    errors = [pk(a.starts, own, len(a.evidence)) for a, own in zip(articles, found, strict=True)]
+    print(f"BOUNDARY_WEIGHTS = {weights.tolist()}: Pk {np.mean(errors):.3f}")
 
 
 def read_article(read: Reader, name: str, sentences: list[str], starts: list[int]) -> Article:

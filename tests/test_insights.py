@@ -86,3 +86,10 @@ def test_a_sound_text_has_no_breaks_and_one_run(n):
 def test_roles(oracle):
     doc = oracle(" ".join(numbered(2, 0, 1)))
     assert [sent._.role for sent in doc.sents] == ["closing", "opening", "body"]
+
+
+def test_a_longer_text_needs_more_evidence_for_a_section():
+    logits = np.full(200, -9.0)
+    logits[[5, 15]] = 1, 3
+    assert section_starts(logits[:20], []) == [5, 15]
+    assert section_starts(logits, []) == [15]

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from .positions import expected_quantiles
-from .scores import Floats, Scores, sigmoid
+from .scores import Floats, Scores
 
 # From scripts/fit_constants.py: a weight for each column of `boundary_evidence`.
 BOUNDARY_WEIGHTS = np.array([-0.69, -0.15, 0.27, 0.35, -0.12, 0.73, -0.66])
-LEAST_MASS = 0.7
-"""A section starts where the chances of a start, within `REACH` sentences, add up to this."""
+EVEN_LENGTH, MOST_ODDS = 30, 6
+"""A longer text has longer sections, so the odds that a start needs grow with the text: from even
+at this many sentences up to the most. Chosen on dev articles of Wikipedia."""
 REACH = 3
 LEAST_FALL = 0.25
 """The fall in expected quantile, as a share of its range, that ends a rising run."""
@@ -48,14 +49,13 @@ def section_starts(logits: Floats, paragraphs: Sequence[range]) -> list[int]:
             # What was spread over every sentence now lies on the paragraph's first.
             logits[paragraph.start] += np.log(len(paragraph)) / 2
             logits[paragraph.start + 1 : paragraph.stop] = -np.inf
-    chances = sigmoid(logits)
-    chances[:2] = chances[-1:] = 0  # a section has two sentences at least
+    logits[:2] = logits[-1:] = -np.inf  # a section has two sentences at least
+    least = np.log(np.clip(len(logits) / EVEN_LENGTH, 1, MOST_ODDS))
     starts = []
-    for index in np.argsort(-chances, kind="stable").tolist():
-        near = chances[max(0, index - REACH) : index + REACH + 1]
-        if chances[index] and near.sum() >= LEAST_MASS:
+    for index in np.argsort(-logits, kind="stable").tolist():
+        if logits[index] >= least:
             starts.append(index)
-            near[:] = 0
+            logits[max(0, index - REACH) : index + REACH + 1] = -np.inf
     return sorted(starts)
 
 
