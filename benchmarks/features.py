@@ -127,7 +127,12 @@ def training(corpus: Path) -> None:
     show("fast: spacy train against a bare loop", f"{bare / ours:.0%} of its speed")
 
 
-def precision(texts: Texts, model: str) -> None:
+def precision(texts: Texts, models: list[str]) -> None:
+    for model in models:
+        _precision(texts, model)
+
+
+def _precision(texts: Texts, model: str) -> None:
     """What int8 does to the orders of texts that are given in true order, and what a batch does."""
 
     def orders(some: Texts, batch_size: int) -> list[list[int]]:

@@ -131,7 +131,7 @@ def main() -> None:
         "avx2": lambda: subprocess.run(
             [*again, "--texts", "20", "--rounds", "1"], env=os.environ | _AVX2, check=True
         ),
-        "precision": lambda: [features.precision(prose[:1500], model) for model in args.model],
+        "precision": partial(features.precision, prose[:1500], args.model),
         "start": partial(processes.start_up, " ".join(texts[0])),
         "long": partial(processes.long_texts, prose),
         "stream": partial(processes.stream, prose, args.stream),
