@@ -19,7 +19,7 @@ from spacy_sentorder.algorithms import coherence, moves, posterior, sections
 from spacy_sentorder.algorithms.metrics import pk
 from spacy_sentorder.algorithms.passages import cut_passages, stitch
 from spacy_sentorder.algorithms.scores import Floats, Scores, log_sigmoid
-from spacy_sentorder.algorithms.text import canonical_order, normalize
+from spacy_sentorder.algorithms.text import canonical_key, normalize
 from spacy_sentorder.algorithms.truth import Truth, describe
 from spacy_sentorder.components.sets import MARGIN
 from spacy_sentorder.evaluation.common import read_samples
@@ -50,10 +50,9 @@ class Reader:
 
     def __call__(self, name: str, texts: Sequence[list[str]]) -> list[Scores]:
         if not (path := self.cache / f"{name}.npz").exists():
-            orders = list(map(canonical_order, texts))
-            blind = [
-                [normalize(t[i]) for i in order] for t, order in zip(texts, orders, strict=True)
-            ]
+            normal = [list(map(normalize, text)) for text in texts]
+            orders = [np.argsort(list(map(canonical_key, text))) for text in normal]
+            blind = [sorted(text, key=canonical_key) for text in normal]
             read = zip(self.network.predict(blind), orders, strict=True)
             np.savez(
                 path, *(part for scores, order in read for part in scores.take(np.argsort(order)))

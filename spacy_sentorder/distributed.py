@@ -1,6 +1,5 @@
 """Score a corpus on Ray Data. This needs the `ray` extra."""
 
-import json
 import logging
 import os
 from collections.abc import Iterable, Iterator
@@ -11,7 +10,17 @@ from typing import Any
 import spacy
 from spacy.util import minibatch
 
-from .doc.files import Document, format_of, read_lines, record_document
+from .doc.files import (
+    FORMATS,
+    Document,
+    check_unused,
+    find_files,
+    format_of,
+    read_lines,
+    record_content,
+    record_document,
+)
+from .nn.checkpoint import SHIPPED
 from .pipelines import open_pipeline
 from .streams import SCORING, process_documents, scored_line
 
@@ -26,6 +35,8 @@ except ImportError as error:
 _BLOCK_BYTES = 2**18
 """A block is the unit of work that a worker takes, and that is redone if the worker dies."""
 _BATCH_TEXTS = 128
+_FORMATS = FORMATS | {".parquet": "parquet"}
+_PLACE = "sentorder_place"
 
 
 def score_corpus(
@@ -44,13 +55,12 @@ def score_corpus(
     Without `output`, return the lazy Dataset: Parquet's rows, or for JSONL a `line` column.
     """
     given = [sources] if isinstance(sources, str | Path) else sources
-    files, parquet = _find([Path(source).resolve() for source in given])
+    files, parquet = find_corpus(given)
     folder = None if output is None else Path(output).resolve()
-    if folder and folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-        raise ValueError(f"{output} already exists. Name a new or empty folder.")
-    model = (
-        os.path.abspath(model) if model not in ("base", "fast") and Path(model).exists() else model
-    )
+    if folder:
+        check_unused(folder)
+    if model not in SHIPPED and Path(model).exists():
+        model = os.path.abspath(model)
     if not ray.is_initialized():
         ray.init(address, include_dashboard=False, logging_level=logging.ERROR, log_to_driver=False)
     if not (room := int(ray.cluster_resources().get("GPU" if gpu else "CPU", 0))):
@@ -83,45 +93,44 @@ def score_corpus(
     return None
 
 
-def _find(sources: list[Path]) -> tuple[list[str], bool]:
+def find_corpus(sources: Iterable[str | Path]) -> tuple[list[str], bool]:
     """The files, and whether they are Parquet."""
-    files = []
-    for source in sources:
-        if not source.exists():
-            raise FileNotFoundError(f"{source} does not exist.")
-        for file in sorted(source.rglob("*")) if source.is_dir() else [source]:
-            parts = file.relative_to(source).parts
-            known = file.suffix == ".parquet" or format_of(file) or not parts
-            if known and file.is_file() and not any(part[0] in "._" for part in parts):
-                if file.suffix == ".parquet" and any("=" in part for part in parts[:-1]):
-                    raise ValueError(
-                        f"{source} keeps columns in its folders' names, which would be lost. "
-                        "Score each partition alone."
-                    )
-                files.append(file)
-    kinds = {"parquet" if file.suffix == ".parquet" else format_of(file) for file in files}
+    files, kinds = [], set()
+    for source in (Path(source).resolve() for source in sources):
+        for file in find_files(source, _FORMATS):
+            kind, parts = format_of(file, _FORMATS), file.relative_to(source).parts
+            if kind == "parquet" and any(part[0] == "_" for part in parts):
+                continue  # logs and unfinished parts, by the convention of Parquet's writers
+            if kind == "parquet" and any("=" in part for part in parts[:-1]):
+                raise ValueError(
+                    f"{source} keeps columns in its folders' names, which would be lost. "
+                    "Score each partition alone."
+                )
+            files.append(str(file))
+            kinds.add(kind)
     if kinds not in ({"parquet"}, {"jsonl"}):
         raise ValueError("Scoring on Ray takes files that are all JSONL or all Parquet.")
-    return list(map(str, files)), kinds == {"parquet"}
+    return files, kinds == {"parquet"}
 
 
 def _read(batch: Any, parquet: bool, encoding: str) -> Iterator["pa.Table"]:
+    """Each row carries its file and number, so that a bad one can be named."""
     file = str(batch["file"][0])
     if parquet:
-        done = 0
-        for rows in ParquetFile(file).iter_batches(_BATCH_TEXTS):
-            _documents(table := pa.Table.from_batches([rows]), file, done)  # to name a bad row
-            done += len(rows)
-            yield table
+        tables = (pa.table(rows) for rows in ParquetFile(file).iter_batches(_BATCH_TEXTS))
     else:
-        for lines in minibatch(enumerate(read_lines(Path(file), encoding), 1), _BATCH_TEXTS):
-            yield pa.Table.from_pylist([{"file": file, "number": n, "line": s} for n, s in lines])
+        batches = minibatch(read_lines(Path(file), encoding), _BATCH_TEXTS)
+        tables = (pa.table({"line": lines}) for lines in batches)
+    done = 0
+    for table in tables:
+        places = [{"file": file, "number": done + row + 1} for row in range(len(table))]
+        done += len(table)
+        yield table.append_column(_PLACE, pa.array(places))
 
 
-def _documents(rows: "pa.Table", file: str, skipped: int) -> list[Document]:
-    columns = [name for name in ("sentences", "text") if name in rows.column_names]
-    lines = enumerate(map(json.dumps, rows.select(columns).to_pylist()), skipped + 1)
-    return list(filter(None, (record_document(Path(file), *line) for line in lines)))
+def _rows(batch: "pa.Table", *columns: str) -> Iterator[tuple[Path, int, dict[str, Any]]]:
+    for row in batch.select([_PLACE, *(c for c in columns if c in batch.column_names)]).to_pylist():
+        yield Path(row[_PLACE]["file"]), row[_PLACE]["number"], row
 
 
 class _Scorer:
@@ -139,7 +148,7 @@ class _Scorer:
 class _LineScorer(_Scorer):
     def __call__(self, batch: "pa.Table") -> "pa.Table":
         parsed = (
-            record_document(Path(r["file"]), r["number"], r["line"]) for r in batch.to_pylist()
+            record_document(file, number, row["line"]) for file, number, row in _rows(batch, "line")
         )
         documents = list(filter(None, parsed))
         lines = [
@@ -153,8 +162,12 @@ class _ParquetScorer(_Scorer):
     def __call__(self, batch: "pa.Table") -> "pa.Table":
         if self.field in batch.column_names:
             raise ValueError(f'The corpus already has "{self.field}". Choose another --field.')
-        scores = self.scores(_documents(batch, "Parquet", 0))
-        return batch.append_column(self.field, pa.array(scores, pa.float64()))
+        documents = [
+            Document(file, record_content(row, f"{file}, row {number}"), number=number)
+            for file, number, row in _rows(batch, "sentences", "text")
+        ]
+        scores = pa.array(self.scores(documents), pa.float64())
+        return batch.drop_columns(_PLACE).append_column(self.field, scores)
 
 
 class _Lines(BlockBasedFileDatasink):

@@ -12,6 +12,8 @@ from .pipelines import ORDERER
 
 SCORING = {ORDERER: {"reorder": False, "review": ["coherence"]}}
 """The settings that compute coherence and nothing else."""
+CHECKING = {ORDERER: {"reorder": False, "review": ["moves"]}}
+"""Likewise for moves."""
 _BATCH_TEXTS, _BATCH_CHARACTERS = 128, 200_000
 
 

@@ -71,6 +71,21 @@ def test_parquet(alone, tiny, tmp_path):
     assert pq.read_table(tmp_path / "out").to_pylist() == records_of(alone[1])[1:201]
 
 
+def test_a_folder_gives_the_files_that_one_process_reads(tmp_path):
+    for name in ("a/_b.jsonl", "a/_c/d.jsonl", "a/.e.jsonl", "p/f.parquet", "p/_log/g.parquet"):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).touch()
+    lines = [str(tmp_path / name) for name in ("a/_b.jsonl", "a/_c/d.jsonl")]
+    assert distributed.find_corpus([tmp_path / "a"]) == (lines, False)
+    assert distributed.find_corpus([tmp_path / "p"]) == ([str(tmp_path / "p/f.parquet")], True)
+
+
+def test_a_bad_parquet_row_is_named(cli, tiny, tmp_path):
+    pq.write_table(pa.table({"text": ["Cats ran."] * 130 + [None]}), tmp_path / "in.parquet")
+    run = cli("score", tmp_path / "in.parquet", "--model", tiny, "--ray", "-o", tmp_path / "out")
+    assert "in.parquet, row 131: expected" in run.error
+
+
 def test_bad_input_is_named(cli, tmp_path):
     (tmp_path / "a.txt").write_text("Cats ran.")
     assert "all JSONL or all Parquet" in cli("score", tmp_path / "a.txt", "--ray").error

@@ -112,6 +112,10 @@ def test_an_exported_system_serves_both_components(trained, name, tmp_path):
     export_checkpoint(trained(name).pipeline[-1][1].model, tmp_path, "en")
     nlp = pickle.loads(pickle.dumps(load(tmp_path)))
     assert min(taus(nlp)) > 0.8 and len(taus(nlp)) == 2
+    german = spacy.blank("de")
+    german.add_pipe("sentence_orderer", config={"model": {"name": str(tmp_path)}})
+    with pytest.raises(ValueError, match="trained on 'en' text"):
+        german("Es regnete. Wir gingen.")
 
 
 def test_merge_asks_a_pair_classifier_for_few_pairs(trained, monkeypatch):

@@ -65,14 +65,15 @@ def _greedy_repairs(posterior: Posterior, pinned: Collection[int]) -> Iterator[I
     n = posterior.n
     order = np.arange(n)
     regions = np.searchsorted(sorted(pinned), order) + np.searchsorted(sorted(pinned), order + 1)
-    reachable = (regions[:, None] == regions) & ~np.eye(n, dtype=bool)  # without passing a pin
+    others = ~np.eye(n, dtype=bool)
+    reachable = (regions[:, None] == regions) & others  # without passing a pin
+    without = others.nonzero()[1].reshape(n, max(0, n - 1))
     for _ in range(n - 1):
-        earned = np.array(
-            [posterior.insertion_earnings(np.delete(order, i), order[i]) for i in range(n)]
-        )
+        rests = order[without]
+        earned = posterior.insertion_earnings(rests, order[:, None])
         gains = np.where(reachable, earned - earned.diagonal()[:, None], -np.inf)
-        source, target = np.unravel_index(gains.argmax(), gains.shape)
-        if gains.max() <= 0:
+        source, target = divmod(int(gains.argmax()), n)
+        if gains[source, target] <= 0:
             return
-        order = np.insert(np.delete(order, source), target, order[source])
+        order = np.concatenate([rests[source, :target], [order[source]], rests[source, target:]])
         yield order

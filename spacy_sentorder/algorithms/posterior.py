@@ -5,10 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
+from .exact import EXACT_UP_TO, search_exactly
 from .rules import Schedule
 from .scores import MAX_ORDERED, Floats, Ints, Scores, log_sigmoid, successor_log_probs
 
-EXACT_UP_TO = 10
 BEAM_WIDTH = 64
 MAX_SWEEPS = 10
 # The heads' answers overlap, so their summed log-probabilities would be too sure. Succession says
@@ -42,15 +42,16 @@ class Posterior:
         """Without rules: the same with its sentences in another order, and no second search."""
         taken, nodes = copy(self), np.append(indices, self.n)
         taken.pairs, taken.links = (
-            self.pairs[np.ix_(indices, indices)],
-            self.links[np.ix_(nodes, nodes)],
+            self.pairs[indices[:, None], indices],
+            self.links[nodes[:, None], nodes],
         )
         taken._solution = indices.argsort()[self.best()], self._solution[1]
         return taken
 
     def earnings(self, order: Ints) -> float:
         tour = np.concatenate([[self.n], order, [self.n]]).astype(int)
-        pairs = np.triu(self.pairs[np.ix_(tour[1:-1], tour[1:-1])], 1)
+        ranks = tour[1:-1].argsort()
+        pairs = self.pairs[ranks[:, None] < ranks]
         return float(pairs.sum() + self.links[tour[:-1], tour[1:]].sum())
 
     def probability(self, order: Ints) -> float:
@@ -80,12 +81,17 @@ class Posterior:
         total = max(1.0, sum(probabilities))
         return [(order, p / total) for order, p in zip(orders, probabilities, strict=True)]
 
-    def insertion_earnings(self, rest: Ints, sentence: int) -> Floats:
-        """For each index at which the sentence could join the rest, up to a constant."""
-        left, right = np.append(self.n, rest), np.append(rest, self.n)
-        passed = np.cumsum(self.pairs[rest, sentence] - self.pairs[sentence, rest])
-        joined = self.links[left, sentence] + self.links[sentence, right] - self.links[left, right]
-        return np.append(0.0, passed) + joined
+    def insertion_earnings(self, rest: Ints, sentence: int | Ints) -> Floats:
+        """For each index at which the sentence could join the rest, up to a constant.
+
+        Also takes a column of sentences, with a row of `rest` for each.
+        """
+        edge = np.full((*rest.shape[:-1], 1), self.n)
+        tour = np.concatenate([edge, rest, edge], axis=-1)
+        left, right = tour[..., :-1], tour[..., 1:]
+        earned = self.links[left, sentence] + self.links[sentence, right] - self.links[left, right]
+        earned[..., 1:] += (self.pairs[rest, sentence] - self.pairs[sentence, rest]).cumsum(axis=-1)
+        return earned
 
     @cached_property
     def _solution(self) -> tuple[Ints, float]:
@@ -100,12 +106,13 @@ class Posterior:
     def _search(self, k: int) -> tuple[Ints, float]:
         """The k best orders, and the log of the summed exponents of what all orders earn.
 
-        Orders grow from the left, and k are kept for each set of placed sentences and last one.
-        With room for every such state this is the Held-Karp algorithm, and exact. Otherwise what
-        the beam drops is taken to end as well as what it keeps.
+        In a long set orders grow from the left, and k are kept for each set of placed sentences
+        and last one. What the beam drops is taken to end as well as what it keeps.
         """
         n, pairs, links = self.n, self.pairs, self.links
-        width = k * n * 2**n if n <= EXACT_UP_TO else max(BEAM_WIDTH, 4 * k)
+        if n <= EXACT_UP_TO:
+            return search_exactly(pairs, links, self.schedule, k)
+        width = max(BEAM_WIDTH, 4 * k)
         placed_code, last_code = _CODES
         prefixes = np.empty((1, 0), dtype=np.intp)
         totals, codes, last = np.zeros(1), np.zeros(1, dtype=np.int64), np.array([n])

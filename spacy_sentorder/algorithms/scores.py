@@ -1,12 +1,14 @@
 """What a model says about one set of sentences."""
 
-from typing import Any, NamedTuple
+from collections.abc import Callable, Sequence, Sized
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.floating]
 Ints = NDArray[np.integer]
+_Set = TypeVar("_Set", bound=Sized)
 
 MAX_ORDERED = 3000
 """The most sentences in one set whose pairs are scored. Larger sets get positions alone."""
@@ -48,9 +50,18 @@ class Scores(NamedTuple):
     def take(self, indices: Ints) -> "Scores":
         """The scores of these sentences, in this order."""
         nodes = np.append(indices, len(self.position))
-        pairs, links = np.ix_(indices, indices), np.ix_(nodes, nodes)
+        pairs, links = (indices[:, None], indices), (nodes[:, None], nodes)
         places: tuple[Any, ...] = pairs, links, indices, links, pairs, indices, pairs
         return Scores(*(p[at] if p.size else p for p, at in zip(self, places, strict=True)))
+
+
+def score_from(
+    least: int, score: Callable[[list[_Set]], list[Scores]], sets: Sequence[_Set], quantiles: int
+) -> list[Scores]:
+    """Score the sets of at least this many sentences, and give the others zeros."""
+    asked = [members for members in sets if len(members) >= least]
+    found = iter(score(asked) if asked else ())
+    return [next(found) if len(s) >= least else Scores.zeros(len(s), quantiles) for s in sets]
 
 
 def log_sigmoid(logits: Floats) -> Floats:

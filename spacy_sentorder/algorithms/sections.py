@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .positions import expected_quantiles
 from .scores import Floats, Scores
@@ -25,15 +26,18 @@ def boundary_evidence(scores: Scores) -> Floats:
     with those before, and each side with itself; its link; whether it opens; and a constant."""
     n = len(scores.together)
     together = scores.together * ~np.eye(n, dtype=bool)
+    here = np.arange(1, n)
+    offsets = np.arange(n) - here[:, None]
+    left, right = (offsets < 0) & (offsets >= -_CONTEXT), (offsets >= 0) & (offsets < _CONTEXT)
+
+    def mean(rows: NDArray[np.bool_], columns: NDArray[np.bool_]) -> Floats:
+        pairs = rows.sum(axis=1) * columns.sum(axis=1) - (rows & columns).sum(axis=1)
+        return (rows @ together * columns).sum(axis=1) / np.maximum(1, pairs)
+
+    sides = mean(left, right), mean(left, left), mean(right, right)
+    alone = scores.link[here - 1, here], scores.traits[here, 0], np.ones(len(here))
     evidence = np.zeros((n, len(BOUNDARY_WEIGHTS)))
-    for i in range(1, n):
-        left, right = slice(max(0, i - _CONTEXT), i), slice(i, i + _CONTEXT)
-        inner = [
-            block.sum() / max(1, block.size - len(block))
-            for block in (together[left, left], together[right, right])
-        ]
-        across = together[i - 1, i], together[left, right].mean()
-        evidence[i] = *across, *inner, scores.link[i - 1, i], scores.traits[i, 0], 1
+    evidence.T[:, 1:] = together[here - 1, here], *sides, *alone
     return evidence
 
 

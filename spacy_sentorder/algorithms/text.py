@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
 from hashlib import blake2b
 
 _TYPOGRAPHY = str.maketrans(
@@ -29,15 +28,10 @@ def normalize(sentence: str) -> str:
     return text + "." if text[-1:].isalnum() or text.endswith("/") else text
 
 
-def canonical_order(sentences: Sequence[str]) -> list[int]:
-    """Indices that arrange the sentences by their text alone.
+def canonical_key(normal: str) -> bytes:
+    """Sorts normalised sentences by their text alone.
 
     Everything that could depend on input order (ties, rounding, search) starts from this order.
     It sorts by a hash because the alphabet is no coin flip: texts open with "A" more than "We".
     """
-
-    def key(index: int) -> tuple[bytes, str]:
-        text = sentences[index]
-        return blake2b(normalize(text).encode(), digest_size=8).digest(), text
-
-    return sorted(range(len(sentences)), key=key)
+    return blake2b(normal.encode(), digest_size=8).digest()

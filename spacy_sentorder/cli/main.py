@@ -69,11 +69,11 @@ def check(
     kind: Kind = None,
 ) -> None:
     """Find sentences that are out of place in their paragraph, and exit 1 if any are."""
+    from ..streams import CHECKING
     from .check import check_texts
     from .running import process
 
-    settings = {_ORDERER: {"reorder": False, "review": ["moves"]}}
-    processed = process(files, model, settings, gpu_id, encoding, kind)
+    processed = process(files, model, CHECKING, gpu_id, encoding, kind)
     raise typer.Exit(int(check_texts(processed, as_json, diff, fix, encoding)))
 
 

@@ -4,6 +4,7 @@ import json
 import sys
 from pathlib import Path
 
+from ..doc.files import check_unused
 from ..evaluation import tasks
 from ..evaluation.order import evaluate_order
 from ..ml.architectures import export_checkpoint
@@ -22,8 +23,7 @@ def train_model(
     encoding: str,
     as_json: bool,
 ) -> None:
-    if output.exists() and (not output.is_dir() or any(output.iterdir())):
-        raise ValueError(f"{output} already exists. Name a new or empty folder.")
+    check_unused(output)
     use_gpu(gpu_id)
     start = open_pipeline(model, {ORDERER: {"review": []}})
     training, held_out = hold_out(list(read_corpus(texts, start, encoding)))

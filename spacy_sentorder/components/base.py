@@ -137,6 +137,7 @@ class SentenceSetPipe(TrainablePipe):
         """The model's inputs and the truth about each sentence. Only teacher forcing sorts them."""
         sets = TrainingSets()
         truths: list[Truth] = []
+        network = network_of(self.model)
         for example in examples:
             sets.docs.append(example.predicted)
             sentences = find_sentences(example.reference)
@@ -147,7 +148,7 @@ class SentenceSetPipe(TrainablePipe):
             else:
                 members = blind_order(sentences, indices)
                 truth = describe(len(members))[np.argsort(members).argsort()]
-            if (network := network_of(self.model)) and network.teacher_forced:
+            if network and network.teacher_forced:
                 order = true_order(truth)
                 members, truth = [members[index] for index in order], truth[order]
             if len(members) > 1:

@@ -17,7 +17,7 @@ from ..algorithms.merging import sparse_precedence
 from ..algorithms.moves import suggest_moves
 from ..algorithms.posterior import Posterior, link_log_probs, pair_log_probs
 from ..algorithms.rules import Rule
-from ..algorithms.scores import MAX_ORDERED, Scores
+from ..algorithms.scores import MAX_ORDERED, Scores, score_from
 from ..algorithms.truth import Truth
 from ..doc.known import read_rules, schedule_of
 from ..doc.records import ORDER, Record
@@ -132,8 +132,7 @@ class SentenceOrderer(SentenceSetPipe):
 
     def read(self, sets: Sets) -> list[Scores]:
         """A set of one sentence has one order, so no model is asked."""
-        found = iter(self._read([members for members in sets if len(members) > 1]))
-        return [next(found) if len(s) > 1 else Scores.zeros(len(s), quantiles=1) for s in sets]
+        return score_from(2, self._read, sets, quantiles=1)
 
     def _read(self, sets: Sets) -> list[Scores]:
         """With `refine`, read each set again in its predicted order, and average the readings."""

@@ -13,7 +13,6 @@ from ..algorithms.losses import position_loss
 from ..algorithms.scores import Floats, Scores, log_softmax
 from ..algorithms.sections import boundary_logits, rising_runs, section_starts
 from ..algorithms.summaries import summary_scores
-from ..algorithms.text import normalize
 from ..algorithms.truth import Truth
 from ..doc.records import POSITION
 from ..doc.sentences import Sentence, find_paragraphs
@@ -134,7 +133,7 @@ class PositionDistribution(SentenceSetPipe):
         if self.summary_method == "best":
             traits = whole.scores.traits
             salience = traits[np.argsort(whole.members), 1] if traits.size else np.zeros(len(read))
-            texts = [normalize(sentences[index].text) for index in read]
+            texts = [sentences[index].normal for index in read]
             scores = summary_scores(texts, self._stop_words, ppd[read], salience)
         return dict(zip(read, scores.tolist(), strict=True))
 

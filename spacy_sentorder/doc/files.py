@@ -6,7 +6,7 @@ import json
 import re
 import sys
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
@@ -72,12 +72,12 @@ class Document:
             raise ValueError(f"{self.name} holds half a character, such as a cut emoji.") from None
 
 
-def format_of(path: Path) -> str | None:
-    return FORMATS.get(Path(path.name.lower().removesuffix(".gz")).suffix)
+def format_of(path: Path, formats: Mapping[str, str] = FORMATS) -> str | None:
+    return formats.get(Path(path.name.lower().removesuffix(".gz")).suffix)
 
 
-def find_files(path: Path) -> list[Path]:
-    """The file itself, or a folder's files of known formats, other than hidden ones."""
+def find_files(path: Path, formats: Mapping[str, str] = FORMATS) -> list[Path]:
+    """The file itself, or a folder's files of these formats, other than hidden ones."""
     if path != STDIN and not path.exists():
         raise FileNotFoundError(f"{path} does not exist.")
     if not path.is_dir():
@@ -85,12 +85,12 @@ def find_files(path: Path) -> list[Path]:
     files = [
         file
         for file in sorted(path.rglob("*"))
-        if format_of(file)
+        if format_of(file, formats)
         and file.is_file()
         and not any(part[0] == "." for part in file.relative_to(path).parts)
     ]
     if not files:
-        raise ValueError(f"Expected {path} to hold a file ending in {', '.join(FORMATS)}.")
+        raise ValueError(f"Expected {path} to hold a file ending in {', '.join(formats)}.")
     return files
 
 
@@ -135,7 +135,7 @@ def record_document(path: Path, number: int, raw: str) -> Document | None:
         raise ValueError(
             f"{where}: not JSON ({cause}). Each line must hold one whole record."
         ) from None
-    return Document(path, _content(record, where), number=number, record=record, line=line)
+    return Document(path, record_content(record, where), number=number, record=record, line=line)
 
 
 def read_records(path: Path) -> Iterator[Any]:
@@ -165,7 +165,12 @@ def read_lines(path: Path, encoding: str = "utf-8") -> Iterator[str]:
         raise ValueError(f"{name} is not a whole gzip file: {error}.") from None
 
 
-def _content(record: Any, where: str) -> str | list[str]:
+def check_unused(folder: Path) -> None:
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise ValueError(f"{folder} already exists. Name a new or empty folder.")
+
+
+def record_content(record: Any, where: str) -> str | list[str]:
     fields = record if isinstance(record, dict) else {}
     if isinstance(fields.get("sentences"), list):
         try:

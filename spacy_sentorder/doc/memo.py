@@ -5,6 +5,7 @@ from functools import wraps
 from typing import TypeVar
 from weakref import WeakKeyDictionary
 
+from spacy.attrs import IDX, ORTH, SENT_START, SPACY
 from spacy.tokens import Doc
 
 T = TypeVar("T")
@@ -16,7 +17,7 @@ def per_doc(compute: Callable[[Doc], T]) -> Callable[[Doc], T]:
 
     @wraps(compute)
     def remembered(doc: Doc) -> T:
-        state = hash(doc.to_array(["IDX", "SENT_START"]).tobytes())
+        state = hash(doc.to_array([IDX, SENT_START]).tobytes())
         if (known := results.get(doc)) is None or known[0] != state:
             known = results[doc] = state, compute(doc)
         return known[1]
@@ -28,7 +29,8 @@ _texts: WeakKeyDictionary[Doc, str] = WeakKeyDictionary()
 
 
 def text_of(doc: Doc) -> str:
-    """`doc.text`, which spaCy joins anew from the tokens each time."""
+    """`doc.text`, which spaCy joins anew each time, and slowly, from Token objects."""
     if not (text := _texts.get(doc)):
-        text = _texts[doc] = doc.text
+        strings, tokens = doc.vocab.strings, doc.to_array([ORTH, SPACY]).tolist()
+        text = _texts[doc] = "".join([strings[word] + " " * space for word, space in tokens])
     return text

@@ -11,9 +11,9 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span
 from spacy.vocab import Vocab
 
-from ..algorithms.text import canonical_order
+from ..algorithms.text import canonical_key, normalize
 from .boundaries import ensure_boundaries, layout_of
-from .layout import Gap
+from .layout import Gap, Piece
 from .lines import LINE_END
 from .markers import list_markers, markers_at
 from .memo import per_doc, text_of
@@ -28,6 +28,8 @@ _CONTENT = re.compile(r"[^\s\ufeff](?:.*\S)?", re.DOTALL)
 @dataclass(frozen=True)
 class Sentence:
     span: Span
+    normal: str
+    """`text` in the form that our models see."""
     start: int
     end: int
     """With `start`, the characters that move: no list marker or white space at either end."""
@@ -134,16 +136,17 @@ def _describe(doc: Doc) -> list[tuple[Any, ...]]:
         chars[start:end] = " " * (end - start)
     bare = "".join(chars)
     bodies = (_content(bare, *content) for content in contents)
-    return [
-        piece[1:] if (piece := layout_of(span)) else (a, b, bare[a:b])
+    pieces = (
+        layout_of(span) or Piece(a, a, b, bare[a:b])
         for span, (a, b) in zip(spans, bodies, strict=True)
-    ]
+    )
+    return [(normalize(piece.text), *piece[1:]) for piece in pieces]
 
 
 def blind_order(sentences: Sequence[Sentence], indices: Iterable[int]) -> list[int]:
     """Those of these sentences that have text, arranged by that text alone."""
     readable = [index for index in indices if sentences[index].text]
-    return [readable[i] for i in canonical_order([sentences[index].text for index in readable])]
+    return sorted(readable, key=lambda i: (canonical_key(sentences[i].normal), sentences[i].text))
 
 
 def find_regions(sentences: Sequence[Sentence]) -> list[range]:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from wasabi import table
 
 from ..pipelines import ORDERER, POSITIONS, Settings, open_pipeline
-from ..streams import SCORING
+from ..streams import CHECKING, SCORING
 from . import peers
 from .coherence import evaluate_coherence
 from .common import Results, Row, read_samples
@@ -32,7 +32,7 @@ TASKS = {
         evaluate_coherence,
         peers.coherence_peers,
     ),
-    "moves": Task({ORDERER: {"reorder": False, "review": ["moves"]}}, evaluate_moves),
+    "moves": Task(CHECKING, evaluate_moves),
     "summaries": Task(_NO_SECTIONS, evaluate_summaries, peers.summary_peers),
     "sections": Task({POSITIONS: {}}, evaluate_sections, peers.section_peers),
 }

@@ -11,7 +11,6 @@ import torch
 from spacy.tokens import Doc
 
 from ..algorithms.scores import Scores
-from ..algorithms.text import normalize
 from ..doc.sentences import Sentence
 from ..nn import checkpoint
 from ..nn.base import Network
@@ -70,7 +69,7 @@ class Engine:
 
 
 def texts(sets: Sets) -> list[list[str]]:
-    return [[normalize(sentence.text) for sentence in members] for members in sets]
+    return [[sentence.normal for sentence in members] for members in sets]
 
 
 def shared_engine(weights: Hashable, load: Callable[[], Network], device: torch.device) -> Engine:

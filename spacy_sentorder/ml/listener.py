@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable
 from itertools import chain, pairwise
 from typing import Any
 
-import numpy as np
 import torch
 from spacy.language import Language
 from spacy.tokens import Doc, Span
@@ -12,9 +11,9 @@ from spacy.util import registry
 from thinc.api import ArgsKwargs, Linear, Model, PyTorchWrapper_v2, torch2xp, xp2torch
 from thinc.types import Floats2d
 
-from ..algorithms.scores import Scores
+from ..algorithms.scores import Scores, score_from
 from ..doc.sentences import Sentence, find_sentences
-from ..nn.base import to_scores
+from ..nn.base import pair_gradients, to_scores
 from ..nn.heads import Heads
 from .architectures import SetModel
 from .engine import Sets, TrainingSets
@@ -97,9 +96,9 @@ def _forward(model: Model, sets: Sets, is_train: bool) -> tuple[list[Scores], Ca
         for s, bare in zip(chain(*sets), spans, strict=True)
     ):
         raise ValueError(f"The transformer reads list markers, which leak the order. {_REMEDY}")
-    empty = Scores.zeros(0, model.attrs["quantiles"])
-    if not spans:
-        return [empty] * len(sets), lambda gradients: None
+    if not (sets and all(sets)):  # never in training
+        scores = score_from(1, model.predict, sets, model.attrs["quantiles"])
+        return scores, lambda gradients: None
     docs = sets.docs if isinstance(sets, TrainingSets) else [*dict.fromkeys(s.doc for s in spans)]
     if not is_train and any(doc._.trf_data is None for doc in docs):
         raise ValueError("This model listens to a `transformer`, which has not run on the Doc.")
@@ -107,7 +106,7 @@ def _forward(model: Model, sets: Sets, is_train: bool) -> tuple[list[Scores], Ca
     of_doc = dict(zip(docs, tokens, strict=True))
     means = model.ops.xp.stack([of_doc[s.doc][s.start : s.end].mean(axis=0) for s in spans])
     vectors, backprop_narrow = narrow(means, is_train)
-    scores, backprop_heads = heads((vectors, [len(s) for s in sets if s]), is_train)
+    scores, backprop_heads = heads((vectors, [len(s) for s in sets]), is_train)
 
     def backprop(gradients: list[Scores]) -> None:
         d_tokens = {doc: model.ops.xp.zeros_like(array) for doc, array in of_doc.items()}
@@ -115,8 +114,7 @@ def _forward(model: Model, sets: Sets, is_train: bool) -> tuple[list[Scores], Ca
             d_tokens[span.doc][span.start : span.end] += d_mean / len(span)
         backprop_tokens(list(d_tokens.values()))
 
-    found = iter(scores)
-    return [next(found) if members else empty for members in sets], backprop
+    return scores, backprop
 
 
 def _heads_inputs(model: Model, inputs: Any, is_train: bool) -> tuple[ArgsKwargs, Callable]:
@@ -132,12 +130,7 @@ def _heads_outputs(model: Model, both: Any, is_train: bool) -> tuple[list[Scores
     outputs = both[1]
 
     def backprop(gradients: list[Scores]) -> ArgsKwargs:
-        pairs = [
-            (tensor, torch.as_tensor(np.asarray(part)).to(tensor))
-            for output, gradient in zip(outputs, gradients, strict=True)
-            for tensor, part in zip(output, gradient, strict=False)
-        ]
-        tensors, parts = zip(*pairs, strict=True)
+        tensors, parts = zip(*pair_gradients(outputs, gradients), strict=True)
         return ArgsKwargs((tensors,), {"grad_tensors": parts})
 
     return [to_scores(output) for output in outputs], backprop

@@ -6,7 +6,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from ..algorithms.scores import Scores
+from ..algorithms.scores import Scores, score_from
 
 
 class Network(nn.Module):
@@ -38,9 +38,7 @@ class Network(nn.Module):
         """Unlike `forward`, takes sets of no sentences too."""
         if self.training:
             self.eval()
-        filled = [sentences for sentences in sets if sentences]
-        outputs = iter(self.score(filled) if filled else ())
-        return [next(outputs) if s else Scores.zeros(0, self.quantiles) for s in sets]
+        return score_from(1, self.score, sets, self.quantiles)
 
     def score(self, sets: Sequence[Sequence[str]]) -> list[Scores]:
         return [to_scores(output) for output in self(sets)]
@@ -63,6 +61,18 @@ def piece_budget(device: torch.device) -> int:
 
 def mixed_precision(device: torch.device) -> torch.autocast:
     return torch.autocast(device.type, torch.bfloat16, compute_dtype(device) == torch.bfloat16)
+
+
+def pair_gradients(
+    outputs: Sequence[tuple[Tensor, ...]], gradients: Sequence[Scores]
+) -> list[tuple[Tensor, Tensor]]:
+    """Each output tensor with its gradient, where that isn't zero."""
+    return [
+        (tensor, torch.as_tensor(part).to(tensor))
+        for output, gradient in zip(outputs, gradients, strict=True)
+        for tensor, part in zip(output, gradient, strict=False)
+        if part.any()
+    ]
 
 
 def to_scores(output: tuple[Tensor, ...]) -> Scores:

@@ -22,14 +22,16 @@ from .papers.storage import put_together, take_apart
 
 FORMAT = 2
 FILENAME = "checkpoint.safetensors"
-_SHIPPED = Path(__file__).parent.parent / "weights"
+SHIPPED = {
+    path.parent.name: path
+    for path in sorted(Path(__file__).parents[1].glob(f"weights/*/{FILENAME}"))
+}
 
 
 def locate(name: str) -> Path:
     """The checkpoint file of a shipped model, a folder or a hub repository, in that order."""
-    shipped = {path.parent.name: path for path in _SHIPPED.glob(f"*/{FILENAME}")}
-    if name in shipped:
-        return shipped[name]
+    if name in SHIPPED:
+        return SHIPPED[name]
     if Path(name, "config.cfg").is_file() and not Path(name, FILENAME).is_file():
         raise ValueError(
             f"{name} is a saved pipeline. Open it with spacy.load, or make a checkpoint of it: "
@@ -38,7 +40,7 @@ def locate(name: str) -> Path:
     is_hub_id = name.count("/") == 1 and name[0].isalnum() and not Path(name).parent.is_dir()
     if not (is_hub_id or Path(name).is_dir()):
         raise FileNotFoundError(
-            f"There is no model '{name}'. Set model.name to {', '.join(map(repr, shipped))}, "
+            f"There is no model '{name}'. Set model.name to {', '.join(map(repr, SHIPPED))}, "
             f"a folder that holds {FILENAME}, or a hub id such as 'owner/model'."
         )
     return fetch(name, FILENAME)
@@ -55,6 +57,7 @@ def new_network(settings: Settings) -> OnePass:
 def dumps(network: Network, *, whole: bool, language: str | None = None) -> bytes:
     if isinstance(network, PaperNetwork):
         description, tensors = take_apart(network)
+        description["language"] = language or network.language
     else:
         description, tensors = _one_pass_parts(cast(OnePass, network), whole, language)
     encoded = bytearray(json.dumps({"format": FORMAT} | description).encode())

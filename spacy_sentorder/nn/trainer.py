@@ -6,7 +6,7 @@ import torch
 from torch import Tensor
 
 from ..algorithms.scores import Scores
-from .base import Network, to_scores
+from .base import Network, pair_gradients, to_scores
 
 RAMP_STEPS = 10
 """Adam's moments aren't saved, so any run, a resumed one too, eases in while they fill."""
@@ -60,14 +60,7 @@ class Trainer:
         self.network.weights_changed()
 
     def _backward(self) -> None:
-        tensors: list[Tensor] = []
-        gradients: list[Tensor] = []
-        for batch in self._gradients:
-            for output, gradient in zip(self._outputs, batch, strict=True):
-                for tensor, part in zip(output, gradient, strict=False):
-                    if part.any():
-                        tensors.append(tensor)
-                        gradients.append(torch.as_tensor(part).to(tensor))
-        if tensors:
+        if pairs := [p for batch in self._gradients for p in pair_gradients(self._outputs, batch)]:
+            tensors, gradients = zip(*pairs, strict=True)
             torch.autograd.backward(tensors, gradients)
         self._sets, self._outputs, self._gradients = (), [], []

@@ -41,4 +41,5 @@ def put_together(description: dict[str, Any], tensors: dict[str, Tensor]) -> Pap
         tensors |= source.state_dict(prefix="source.")
     network = NETWORKS[description["network"]](source, **description["options"])
     network.load_state_dict(tensors)
+    network.language = description.get("language")
     return network.eval()
