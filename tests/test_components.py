@@ -114,7 +114,7 @@ def test_the_encoder_is_loaded_once_and_runs_once(make_nlp, monkeypatch):
     assert network_of(nlp, COMPONENTS[0]) is network_of(nlp, COMPONENTS[1])
     windows = []
     forward = Encoder.forward
-    monkeypatch.setattr(Encoder, "forward", lambda *a: windows.extend(a[3]) or forward(*a))
+    monkeypatch.setattr(Encoder, "forward", lambda *a: windows.extend(a[2]) or forward(*a))
     nlp(TEXT)
     assert len(windows) == 1
     list(nlp.pipe([" ".join(text) for text in counted_texts(7, seed=1)], batch_size=3))

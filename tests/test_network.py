@@ -25,7 +25,8 @@ def test_the_encoder_agrees_with_transformers(model_type, training, tmp_path):
         for p, s in zip(pieces.split(lengths), segments.split(lengths), strict=True)
     ]
     with torch.set_grad_enabled(training):
-        found = ours(pieces, segments, lengths, torch.float32)
+        x = ours.embed(pieces, segments, torch.cat([torch.arange(n) for n in lengths]))
+        found = ours(x, lengths, range(2), torch.float32)
     torch.testing.assert_close(found, torch.cat(expected), atol=1e-4, rtol=1e-4)
 
 
@@ -39,6 +40,29 @@ def test_merged_adapters_agree_with_separate_ones(tiny, monkeypatch):
         assert same_scores(merged[:6], [tensor.detach() for tensor in separate])
 
 
+@pytest.mark.parametrize("merge_after", [0, 1])
+def test_merging_halves_the_pieces_above_and_survives_saving(encoder, merge_after, monkeypatch):
+    settings = Settings(str(encoder), None, 0, 0, 32, 10, 16, merge_after=merge_after)
+    network = checkpoint.loads(checkpoint.dumps(checkpoint.new_network(settings), whole=True))
+    calls, forward = [], network.encoder.forward
+
+    def spy(x, *rest):
+        calls.append((x, *rest[:2], forward(x, *rest)))
+        return calls[-1][-1]
+
+    monkeypatch.setattr(network.encoder, "forward", spy)
+    network.predict([["cats ran", "dogs slept well"]])  # 4 and 5 pieces
+    (_, whole, lower, below), (merged, halved, upper, _) = calls
+    assert (whole, halved, [*lower, *upper], len(lower)) == ([9], [6], [0, 1], merge_after)
+    groups = [[0], [1, 2], [3], [4], [5, 6], [7, 8]]
+    torch.testing.assert_close(merged, torch.stack([below[group].mean(0) for group in groups]))
+
+
+def test_merging_above_the_top_layer_is_refused(encoder):
+    with pytest.raises(ValueError, match="merge_after must be null or from 0 to 1"):
+        checkpoint.new_network(Settings(str(encoder), None, 0, 0, 32, 10, 16, merge_after=2))
+
+
 def test_scoring_pairs_in_chunks_changes_nothing(nlp, monkeypatch):
     text = [sum(counted_texts(5), [])]
     whole = network_of(nlp).predict(text)[0]
@@ -49,14 +73,14 @@ def test_scoring_pairs_in_chunks_changes_nothing(nlp, monkeypatch):
 def test_windows_hold_every_sentence_and_fit_the_encoder(nlp):
     reader = network_of(nlp).reader
     sentences = sum(counted_texts(9), ["cats " * 99 + "dogs"])
-    windows = reader.windows(sentences)
-    assert sum(windows, []) == [reader.pieces(sentence) for sentence in sentences]
+    windows = reader.windows(reader.pieces(sentences))
+    assert sum(windows, []) == reader.pieces(sentences)
     assert max(sum(map(len, window)) for window in windows) <= 64
-    assert windows[0][0][-2:] == reader.pieces("dogs")[-2:]
+    assert windows[0][0][-2:] == reader.pieces(["dogs"])[0][-2:]
 
 
 def test_special_tokens_in_a_text_are_only_text(nlp):
-    cls, *inner, sep = network_of(nlp).reader.pieces("cats [SEP] [CLS] dogs")
+    [[cls, *inner, sep]] = network_of(nlp).reader.pieces(["cats [SEP] [CLS] dogs"])
     assert not {cls, sep} & set(inner)
 
 
@@ -66,7 +90,7 @@ def test_a_damaged_or_foreign_checkpoint_is_named(tiny, tmp_path):
         (tmp_path / checkpoint.FILENAME).write_bytes(data)
         with pytest.raises(ValueError, match="not a spacy-sentorder checkpoint"):
             load(tmp_path)
-    (tmp_path / checkpoint.FILENAME).write_bytes(whole.replace(b'"format": 2', b'"format": 9'))
+    (tmp_path / checkpoint.FILENAME).write_bytes(whole.replace(b'"format": 3', b'"format": 9'))
     with pytest.raises(ValueError, match="format 9. Upgrade"):
         load(tmp_path)
 

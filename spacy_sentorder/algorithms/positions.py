@@ -20,7 +20,7 @@ def true_quantiles(n: int, quantiles: int) -> Floats:
 def expected_quantiles(ppd: Floats) -> Floats:
     """The paper's equation 1, for one PPD or a row of them for each sentence."""
     quantiles = ppd.shape[-1]
-    return np.clip((ppd * np.arange(1.0, quantiles + 1)).sum(axis=-1), 1, quantiles)
+    return (ppd * np.arange(1.0, quantiles + 1)).sum(axis=-1).clip(1, quantiles)
 
 
 def ppd_coherence(ppd: Floats) -> float | None:

@@ -20,7 +20,9 @@ def normalize(sentence: str) -> str:
 
     An unpaired quotation mark or a missing final stop would give away its place in the text.
     """
-    text = unicodedata.normalize("NFKC", _SURROGATE.sub("\ufffd", sentence)).translate(_TYPOGRAPHY)
+    text = sentence
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", _SURROGATE.sub("\ufffd", text)).translate(_TYPOGRAPHY)
     text = _TREEBANK_QUOTE.sub('"', _CONTROL.sub("", text))
     if text.count('"') % 2:
         text = text.replace('"', "")

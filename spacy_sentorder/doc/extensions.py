@@ -12,17 +12,17 @@ from ..algorithms import positions
 from ..algorithms.scores import Floats, Ints
 from .orders import order_moves, revised_text
 from .records import ORDER, POSITION, Record
-from .sentences import rebuild_text
+from .sentences import rebuild_text, sentence_spans
 from .summary import summarize
 
 
 def sent_order(doc: Doc) -> list[int]:
-    _, records = ORDER.of_doc(doc, "rank")
+    records = ORDER.of_doc(doc, "rank")
     return _by_rank(records)
 
 
 def ordered_sents(doc: Doc) -> list[Span]:
-    spans, records = ORDER.of_doc(doc, "rank")
+    records, spans = ORDER.of_doc(doc, "rank"), sentence_spans(doc)
     return [spans[index] for index in _by_rank(records)]
 
 
@@ -31,11 +31,11 @@ def ordered_text(doc: Doc) -> str:
 
 
 def precedence(doc: Doc) -> Floats:
-    _, records = ORDER.of_doc(doc, "rank")
+    records = ORDER.of_doc(doc, "rank")
     upper = np.ones((len(records), len(records)))  # sentences of different paragraphs never swap
     for row, record in zip(upper, records, strict=True):
         row[record["offset"] : record["offset"] + len(record["precedence"])] = record["precedence"]
-    matrix = np.triu(upper, 1) + np.tril(1 - upper.T, -1)
+    matrix = np.where(np.tri(len(records), dtype=bool), 1 - upper.T, upper)
     np.fill_diagonal(matrix, 0.5)
     return matrix
 
@@ -49,14 +49,12 @@ def constraints(doc: Doc) -> list[tuple[int, int, float]]:
 
 
 def order_confidence(doc: Doc) -> float:
-    _, records = ORDER.of_doc(doc, "confidence")
+    records = ORDER.of_doc(doc, "confidence")
     return float(prod({record["offset"]: record["confidence"] for record in records}.values()))
 
 
 def order_coherence(doc: Doc) -> float | None:
-    flows = [
-        record["flow"] for record in ORDER.of_doc(doc, "flow")[1] if record["flow"] is not None
-    ]
+    flows = [record["flow"] for record in ORDER.of_doc(doc, "flow") if record["flow"] is not None]
     return fmean(flows) if flows else None
 
 
@@ -69,7 +67,7 @@ def order_rank(sent: Span) -> int:
 
 
 def doc_ppd(doc: Doc) -> Floats:
-    _, records = POSITION.of_doc(doc)
+    records = POSITION.of_doc(doc)
     return _stack_ppds(records)
 
 
@@ -90,7 +88,7 @@ def summary_score(sent: Span) -> float | None:
 
 
 def ppd_order(doc: Doc) -> list[int]:
-    _, records = POSITION.of_doc(doc)
+    records = POSITION.of_doc(doc)
     read, ppd = _read_ppds(records)
     order = np.arange(len(records))
     order[read] = read[positions.ppd_order(ppd, np.array([records[i]["tie_break"] for i in read]))]
@@ -98,16 +96,16 @@ def ppd_order(doc: Doc) -> list[int]:
 
 
 def ppd_coherence(doc: Doc) -> float | None:
-    return positions.ppd_coherence(_read_ppds(POSITION.of_doc(doc)[1])[1])
+    return positions.ppd_coherence(_read_ppds(POSITION.of_doc(doc))[1])
 
 
 def ppd_breaks(doc: Doc) -> list[int]:
-    read, ppd = _read_ppds(POSITION.of_doc(doc)[1])
+    read, ppd = _read_ppds(POSITION.of_doc(doc))
     return read[positions.ppd_breaks(ppd)].tolist() if len(read) else []
 
 
 def section_spans(doc: Doc) -> list[Span]:
-    spans, records = POSITION.of_doc(doc, "section")
+    records, spans = POSITION.of_doc(doc, "section"), sentence_spans(doc)
     starts = [span.start for span, record in zip(spans, records, strict=True) if record["section"]]
     return [doc[start:end] for start, end in pairwise([0, *starts[1:], len(doc)]) if spans]
 
@@ -119,7 +117,7 @@ def _read_ppds(records: list[Record]) -> tuple[Ints, Floats]:
 
 
 def _by_rank(records: list[Record]) -> list[int]:
-    return np.argsort([record["rank"] for record in records]).tolist()
+    return sorted(range(len(records)), key=lambda index: records[index]["rank"])
 
 
 def _stack_ppds(records: list[Record]) -> Floats:

@@ -11,7 +11,7 @@ from spacy.tokens import Doc, Span
 from ..algorithms.posterior import Posterior
 from .known import read_rules, schedule_of
 from .records import ORDER
-from .sentences import blind_order, find_sentences, rebuild_text
+from .sentences import blind_order, find_sentences, rebuild_text, sentence_spans
 
 MAX_ALTERNATIVES = 1000
 _LEAST = 1e-300
@@ -27,7 +27,7 @@ class Move(NamedTuple):
 
 
 def order_moves(doc: Doc) -> list[Move]:
-    spans, records = ORDER.of_doc(doc, "move")
+    records, spans = ORDER.of_doc(doc, "move"), sentence_spans(doc)
     steps = sorted((tuple(r["move"]), index) for index, r in enumerate(records) if r["move"])
     return [Move(spans[index], *step[1:]) for step, index in steps]
 
@@ -35,7 +35,7 @@ def order_moves(doc: Doc) -> list[Move]:
 def replay_moves(doc: Doc) -> tuple[list[tuple[Move, int, int]], list[int]]:
     """Each move with the given indices of its sentence and of the last one that it passes; and
     the order once all are made. A sentence without text stays in place."""
-    _, records = ORDER.of_doc(doc, "move")
+    records = ORDER.of_doc(doc, "move")
     slots = [index for index, sentence in enumerate(find_sentences(doc)) if sentence.text]
     places, moved = {slot: place for place, slot in enumerate(slots)}, slots.copy()
     steps = []
@@ -52,7 +52,7 @@ def revised_text(doc: Doc) -> str:
 
 def posteriors(doc: Doc) -> Iterator[tuple[list[int], Posterior]]:
     """For each set that was ordered: its members in the canonical order, and its posterior."""
-    _, records = ORDER.of_doc(doc, "links")
+    records = ORDER.of_doc(doc, "links")
     sentences = find_sentences(doc)
     rules = read_rules(doc, sentences)
     for offset, group in groupby(records, lambda record: record["offset"]):
@@ -70,7 +70,7 @@ def alternatives(doc: Doc, k: int) -> list[tuple[list[int], float]]:
     """The k likeliest orders, as sentence indices with a probability. Fewer if no more exist."""
     if not 1 <= k <= MAX_ALTERNATIVES:
         raise ValueError(f"k must be from 1 to {MAX_ALTERNATIVES}, not {k}.")
-    best = np.arange(len(ORDER.of_doc(doc, "rank")[0]))
+    best = np.arange(len(ORDER.of_doc(doc, "rank")))
     # Each candidate is a loss of log-probability against the best order, and its changes to it.
     candidates: list[tuple[float, tuple[tuple[list[int], list[int]], ...]]] = [(0.0, ())]
     probability = 1.0

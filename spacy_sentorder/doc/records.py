@@ -12,7 +12,7 @@ from weakref import WeakKeyDictionary
 
 from spacy.tokens import Doc, Span
 
-from .sentences import sentence_bounds, sentence_spans
+from .sentences import sentence_bounds
 
 Record = dict[str, Any]
 
@@ -48,21 +48,25 @@ class Records:
         self._require(field, [record])
         return record
 
-    def of_doc(self, doc: Doc, field: str = "index") -> tuple[list[Span], list[Record]]:
+    def of_doc(self, doc: Doc, field: str = "index") -> list[Record]:
         if not doc.has_annotation("SENT_START"):
             raise self._missing(doc, "This Doc has lost its sentence boundaries")
-        spans = sentence_spans(doc)
-        records = [span._.get(self.extension) for span in spans]
+        records = self._stored(doc)
         for index, record in enumerate(records):
-            if record is None or (record["index"], record["count"]) != (index, len(spans)):
+            if record is None or (record["index"], record["count"]) != (index, len(records)):
                 raise self._missing(doc, "This Doc was merged, cut or split again")
         self._require(field, records)
-        return spans, records
+        return records
 
     def holds(self, doc: Doc, field: str = "index") -> bool:
         """Whether the Doc's first sentence has this result."""
-        spans = sentence_spans(doc) if doc.has_annotation("SENT_START") else []
-        return bool(spans) and field in (spans[0]._.get(self.extension) or ())
+        records = self._stored(doc) if doc.has_annotation("SENT_START") else []
+        return bool(records) and field in (records[0] or ())
+
+    def _stored(self, doc: Doc) -> list[Any]:
+        """By the keys that a saved Doc holds too. Going through `span._` is many times slower."""
+        find = doc.user_data.get
+        return [find(("._.", self.extension, *chars)) for chars in sentence_bounds(doc)[1]]
 
     def _require(self, field: str, records: Sequence[Record]) -> None:
         if records and field not in records[0]:
@@ -88,7 +92,7 @@ def _still_stands(span: Span, record: Record) -> bool:
     doc = span.doc
     reads = _reads.get(doc, 0)
     if reads % (len(doc) // _TOKENS_PER_READ + 1) == 0:
-        bounds = sentence_bounds(doc) if doc.has_annotation("SENT_START") else []
+        bounds = sentence_bounds(doc)[0] if doc.has_annotation("SENT_START") else []
         if len(bounds) != record["count"] or bounds[record["index"]] != (span.start, span.end):
             return False
     _reads[doc] = reads + 1

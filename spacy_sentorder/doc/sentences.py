@@ -97,13 +97,15 @@ def check_sentences(sentences: Iterable[str]) -> list[str]:
 def sentence_spans(doc: Doc) -> list[Span]:
     """The non-blank sentences, which all indices count."""
     ensure_boundaries(doc)
-    return [Span(doc, start, end) for start, end in sentence_bounds(doc)]
+    return [Span(doc, start, end) for start, end in sentence_bounds(doc)[0]]
 
 
 @per_doc
-def sentence_bounds(doc: Doc) -> list[tuple[int, int]]:
+def sentence_bounds(doc: Doc) -> tuple[list[tuple[int, int]], list[tuple[int, int]]]:
+    """In tokens, and in characters."""
     text = text_of(doc)
-    return [(s.start, s.end) for s in doc.sents if _CONTENT_START(text, s.start_char, s.end_char)]
+    spans = [s for s in doc.sents if _CONTENT_START(text, s.start_char, s.end_char)]
+    return [(s.start, s.end) for s in spans], [(s.start_char, s.end_char) for s in spans]
 
 
 def find_sentences(doc: Doc) -> list[Sentence]:

@@ -5,8 +5,9 @@ hard wraps, so that sentencex sees only running text.
 """
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 import sentencex
 from spacy.lang.en.stop_words import STOP_WORDS
@@ -25,7 +26,8 @@ _GREETING = re.compile(r"(?:\S+ ){0,3}\S+,")
 _CLOSED_ASIDE = re.compile(r"""\([^()]*[.!?]["”’]?\) +(?=["“‘(]?[A-Z])""")
 # sentencex keeps quotes and brackets whole, and would take inches, '90s and smileys for them.
 _QUOTE_OR_LOOKALIKE = re.compile(
-    r"""(?P<quote>(?<!\w)"[^"]*")|(?<=\d)"|'(?=\d\ds?\b|(?:[Tt]il|[Tt]is|em)\b)|(?<=\s[:;])[()]"""
+    r"""(?=["'()])(?:(?P<quote>(?<!\w)"[^"]*")|(?<=\d)"|(?<=\s[:;])[()]"""
+    r"""|'(?=\d\ds?\b|(?:[Tt]il|[Tt]is|em)\b))"""
 )
 _CLOSING_MARKUP = re.compile(r"(?<=[.!?\"”’)])(?:[*_]+|</\w+>|\x1b\[[\d;]*m|&nbsp;)+(?= |$)")
 _URL = re.compile(r"https?://\S*[\w/]")
@@ -121,7 +123,7 @@ def _split_running_text(text: str, lang: str) -> list[int]:
     flat = _URL.sub(lambda match: "x" * len(match[0]), flat)
     # Emphasis or a colour that closes after a stop belongs to that sentence.
     flat = _CLOSING_MARKUP.sub(lambda match: " " * len(match[0]), flat)
-    origin = [place for word in words for place in range(word.start(), word.end() + 1)]
+    places = [*accumulate((len(word[0]) + 1 for word in words), initial=0)]
     cuts = {piece["start_index"] for piece in sentencex.get_sentence_boundaries(lang, flat)}
     # sentencex lets a parenthesis that is a whole sentence run on into the next one.
     for cut in sorted(cuts):
@@ -134,5 +136,6 @@ def _split_running_text(text: str, lang: str) -> list[int]:
         while flat[cut : cut + 1] == " ":
             cut += 1
         if 0 < cut < len(flat):
-            starts.add(origin[cut])
+            index = bisect_right(places, cut) - 1
+            starts.add(words[index].start() + cut - places[index])
     return sorted(starts)

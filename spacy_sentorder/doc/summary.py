@@ -1,8 +1,11 @@
 """Summaries within a budget, from the ranking that `position_distribution` left on a Doc."""
 
+from itertools import compress
+
 from spacy.tokens import Doc, Span
 
 from .records import POSITION
+from .sentences import sentence_spans
 
 
 def summarize(doc: Doc, *, sentences: int | None = None, words: int | None = None) -> list[Span]:
@@ -11,8 +14,9 @@ def summarize(doc: Doc, *, sentences: int | None = None, words: int | None = Non
         if budget is not None and budget < 0:
             raise ValueError(f"{name} must be 0 or more, not {budget}.")
     if sentences is None and words is None:
-        return [s for s, record in zip(*POSITION.of_doc(doc), strict=True) if record["summary"]]
-    spans, records = POSITION.of_doc(doc, "summary_score")
+        chosen = [record["summary"] for record in POSITION.of_doc(doc)]
+        return list(compress(sentence_spans(doc), chosen))
+    records, spans = POSITION.of_doc(doc, "summary_score"), sentence_spans(doc)
     ranked = [index for index, record in enumerate(records) if record["summary_score"] is not None]
     ranked.sort(key=lambda index: (-records[index]["summary_score"], records[index]["tie_break"]))
     if words is not None:

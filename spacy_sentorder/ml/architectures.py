@@ -32,9 +32,19 @@ def build_new_one_pass(
     width: int = 256,
     quantiles: int = 10,
     sentence_pieces: int = 64,
+    merge_after: int | None = None,
 ) -> SetModel:
     """An untrained model on a pretrained encoder from the hub or a folder."""
-    settings = Settings(encoder, revision, frozen_layers, rank, width, quantiles, sentence_pieces)
+    settings = Settings(
+        encoder,
+        revision,
+        frozen_layers,
+        rank,
+        width,
+        quantiles,
+        sentence_pieces,
+        merge_after=merge_after,
+    )
     return wrap("one_pass", NetworkShim(settings))
 
 

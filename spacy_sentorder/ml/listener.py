@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from itertools import chain, pairwise
 from typing import Any
 
-import torch
+import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 from spacy.util import registry
@@ -120,10 +120,9 @@ def _forward(model: Model, sets: Sets, is_train: bool) -> tuple[list[Scores], Ca
 def _heads_inputs(model: Model, inputs: Any, is_train: bool) -> tuple[ArgsKwargs, Callable]:
     array, sizes = inputs
     vectors = xp2torch(array, device=next(model.shims[0]._model.parameters()).device)
-    sets = [part.detach().requires_grad_(is_train) for part in vectors.split(sizes)]
     # Each sentence was read alone, as a window of its own.
-    windows = [torch.arange(size, device=sets[0].device) for size in sizes]
-    return ArgsKwargs((sets, windows), {}), lambda grads: torch2xp(torch.cat(grads.args[0]))
+    arguments = vectors.requires_grad_(is_train), sizes, np.arange(len(vectors))
+    return ArgsKwargs(arguments, {}), lambda gradients: torch2xp(gradients.args[0])
 
 
 def _heads_outputs(model: Model, both: Any, is_train: bool) -> tuple[list[Scores], Callable]:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import accumulate
+from math import e, log2
 
 import torch
 from torch import Tensor
@@ -11,6 +12,7 @@ from torch.nn import functional as F
 _SIZE_STEP = 16
 """A CPU compiles and keeps a kernel for each new matrix size, so sizes are rounded up to this."""
 _MASKED = -1e4
+_LARGEST = 1e30
 
 
 class Windows:
@@ -18,12 +20,14 @@ class Windows:
         self.lengths, self.device = lengths, device
         self.filler = _rounded(sum(lengths) + _SIZE_STEP - 1) - sum(lengths)
         """How many pieces to add at the end. Their results mean nothing."""
-        own = [torch.arange(length) for length in lengths]
-        self.positions = F.pad(torch.cat(own), (0, self.filler)).to(device)
 
-    def attend(self, qkv: Tensor, heads: int) -> Tensor:
-        if qkv.is_cpu and not torch.is_grad_enabled():
-            return self._one_by_one(qkv, heads)
+    def attend(self, qkv: Tensor, heads: int, dtype: torch.dtype) -> Tensor:
+        """`dtype` is that of the result."""
+        quick = qkv.is_cpu and not torch.is_grad_enabled()
+        mixed = self._one_by_one(qkv, heads, dtype) if quick else None
+        return self._together(qkv, heads).to(dtype) if mixed is None else mixed
+
+    def _together(self, qkv: Tensor, heads: int) -> Tensor:
         real, places = self._padding
         padded = qkv.new_zeros(real.numel(), qkv.shape[1]).index_copy_(
             0, places, qkv[: len(places)]
@@ -42,21 +46,27 @@ class Windows:
         packed = mixed.transpose(1, 2).flatten(2).flatten(0, 1).index_select(0, places)
         return F.pad(packed, (0, 0, 0, self.filler))
 
-    def _one_by_one(self, qkv: Tensor, heads: int) -> Tensor:
+    def _one_by_one(self, qkv: Tensor, heads: int, dtype: torch.dtype) -> Tensor | None:
         """This stays in the CPU's cache, and rounds a window alike in any batch.
 
-        A window's size is rounded up by taking in the first pieces of the next one, masked.
+        A window's size is rounded up by taking in the first pieces of the next one, at no weight.
+        Its logits aren't shifted, as that is most of a softmax's cost. None means that they lay
+        too far from 0 for that.
         """
         parts = qkv.view(len(qkv), 3, heads, -1).permute(1, 2, 0, 3)
-        mixed = qkv.new_zeros(len(qkv), heads, parts.shape[-1])
-        longest, scale = max(self.lengths), parts.shape[-1] ** -0.5
-        mask = F.pad(qkv.new_zeros(longest), (0, _SIZE_STEP), value=_MASKED)
+        mixed = qkv.new_zeros(len(qkv), heads, parts.shape[-1], dtype=dtype)
+        totals = mixed.new_ones(len(qkv), heads, 1)
+        unused, scale = qkv.new_zeros(1), log2(e) * parts.shape[-1] ** -0.5
         for start, length in zip(accumulate(self.lengths, initial=0), self.lengths, strict=False):
-            rows = slice(start, start + (size := _rounded(length)))
-            query, key, value = parts[:, :, rows]
-            logits = torch.baddbmm(mask[longest - length :][:size], query, key.mT, alpha=scale)
-            mixed[rows] = logits.softmax(-1).bmm(value).transpose(0, 1)
-        return mixed.flatten(1)
+            rows = slice(start, start + _rounded(length))
+            query, key, value = parts[:, :, rows].contiguous()
+            weights = torch.baddbmm(unused, query, key.mT, beta=0, alpha=scale).exp2_()
+            weights[:, :, length:] = 0
+            rows = slice(start, start + length)
+            totals[rows, :, 0] = weights.sum(-1).T[:length]
+            mixed[rows] = weights.bmm(value).transpose(0, 1)[:length]
+        safe = totals.min() > 1 / _LARGEST and totals.max() < _LARGEST
+        return mixed.div_(totals).flatten(1) if safe else None
 
     @cached_property
     def _padding(self) -> tuple[Tensor, Tensor]:

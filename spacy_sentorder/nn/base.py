@@ -56,7 +56,7 @@ def compute_dtype(device: torch.device) -> torch.dtype:
 
 def piece_budget(device: torch.device) -> int:
     """The most word pieces in one batch, which bounds memory however long a text is."""
-    return 32768 if device.type == "cuda" else 2048
+    return 32768 if device.type == "cuda" else 1024
 
 
 def mixed_precision(device: torch.device) -> torch.autocast:

@@ -20,7 +20,7 @@ from .network import OnePass, Settings
 from .papers.base import PaperNetwork
 from .papers.storage import put_together, take_apart
 
-FORMAT = 2
+FORMAT = 3
 FILENAME = "checkpoint.safetensors"
 SHIPPED = {
     path.parent.name: path
@@ -90,7 +90,7 @@ def loads(data: bytes) -> Network:
         raise ValueError(
             f"The model file is cut short, or is not a spacy-sentorder checkpoint ({error})."
         ) from error
-    if version not in (1, FORMAT):
+    if version not in range(1, FORMAT + 1):
         raise ValueError(
             f"The checkpoint has format {version}. Upgrade spacy-sentorder to open it."
         )

@@ -2,13 +2,14 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
 from .attention import Windows
-from .kernels import Kernel, prepare
+from .kernels import Kernel, prepare, uses_int8
 
 
 @dataclass(frozen=True)
@@ -88,25 +89,31 @@ class Encoder(nn.Module):
         if not rank:
             self.layers[0 if shape.shared_layers else frozen_layers :].requires_grad_()
 
+    def embed(self, pieces: Tensor, segments: Tensor, positions: Tensor) -> Tensor:
+        x = F.embedding(pieces, self.pieces).float() + F.embedding(positions, self.positions)
+        x += F.embedding(segments % self.shape.segments, self.segments)
+        x = self._norm(x, self.input_norm)
+        return F.linear(x, *self.widen.like(x)) if self.widen else x
+
     def forward(
-        self, pieces: Tensor, segments: Tensor, lengths: Sequence[int], dtype: torch.dtype
+        self, x: Tensor, lengths: Sequence[int], depths: range, dtype: torch.dtype
     ) -> Tensor:
-        """Encode windows of these lengths, laid end to end. Returns a vector for each piece."""
-        windows = Windows(lengths, pieces.device)
-        length = len(pieces)
-        pieces, segments = (F.pad(ids, (0, windows.filler)) for ids in (pieces, segments))
-        x = self.pieces[pieces].float() + self.positions[windows.positions]
-        x = self._norm(x + self.segments[segments % self.shape.segments], self.input_norm)
-        x = (F.linear(x, *self.widen.like(x)) if self.widen else x).to(dtype)
-        for depth in range(self.shape.layers):
-            mixed = windows.attend(self._project(x, depth, "qkv"), self.shape.heads)
-            x = self._project(mixed, depth, "attention").add_(x)
+        """Run these layers on windows of these lengths, laid end to end, from fp32 to fp32."""
+        windows = Windows(lengths, x.device)
+        # Between products in int8, a CPU is both faster and more exact in fp32 than in bf16.
+        in_int8 = not torch.is_grad_enabled() and uses_int8(self.shape.width, x.device)
+        carried = torch.float32 if in_int8 else dtype
+        x = F.pad(x.to(carried), (0, 0, 0, windows.filler))
+        # Exact GELU is within 5e-4 of ALBERT's tanh form, and four times as fast on a CPU.
+        gelu = F.gelu if torch.is_grad_enabled() else torch.ops.aten.gelu_
+        for depth in depths:
+            project = partial(self._project, depth, in_int8)
+            mixed = windows.attend(project("qkv", x, dtype), self.shape.heads, carried)
+            x = project("attention", mixed, carried).add_(x)
             x = self._norm(x, self._part(depth, "attention_norm"))
-            # Exact GELU is within 5e-4 of ALBERT's tanh form, and four times as fast on a CPU.
-            hidden = F.gelu(self._project(x, depth, "expand"))
-            x = self._project(hidden, depth, "contract").add_(x)
+            x = project("contract", gelu(project("expand", x, carried)), carried).add_(x)
             x = self._norm(x, self._part(depth, "output_norm"))
-        return x[:length]
+        return x[: sum(lengths)].float()
 
     def forget_copies(self) -> None:
         """Call after changing the trained weights."""
@@ -118,17 +125,21 @@ class Encoder(nn.Module):
     def _part(self, depth: int, name: str) -> Affine:
         return getattr(self.layers[depth % len(self.layers)], name)
 
-    def _project(self, x: Tensor, depth: int, name: str) -> Tensor:
+    def _project(
+        self, depth: int, in_int8: bool, name: str, x: Tensor, dtype: torch.dtype
+    ) -> Tensor:
+        """`dtype` is that of the result."""
         base, adapter = self._part(depth, name), getattr(self.adapters, f"{depth}_{name}", None)
         if torch.is_grad_enabled():
             y = F.linear(x, *base.like(x))
             return y.addmm_(F.linear(x, adapter.down.to(x)), adapter.up.to(x).T) if adapter else y
-        key = adapter or base, x.device, x.dtype
+        key = adapter or base, x.device, dtype, in_int8
         if (kernel := self._kernels.get(key)) is None:
             weight = base.weight.to(torch.float32, copy=True)
             if adapter:
                 weight.addmm_(adapter.up, adapter.down)
-            kernel = self._kernels[key] = prepare(weight, base.bias, x, name == "contract")
+            kernel = prepare(weight, base.bias.to(dtype), in_int8, after_gelu=name == "contract")
+            self._kernels[key] = kernel
         return kernel(x)
 
     def _norm(self, x: Tensor, norm: Affine) -> Tensor:

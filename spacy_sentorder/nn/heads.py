@@ -1,18 +1,20 @@
 """From a vector for each sentence to the logits of `Scores`."""
 
 from collections.abc import Sequence
+from functools import partial
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
-from torch.nn.utils.rnn import pad_sequence
 
-from ..algorithms.batching import batch_by_size
-from ..algorithms.scores import MAX_ORDERED
+from ..algorithms.batching import batch_by_size, starts_of
+from ..algorithms.scores import MAX_ORDERED, Ints
 
 PAIR_BUDGET = 8192
 _ATTENTION_HEADS = 4
 _REACH = 3
+_EDGE, _PADDING = -1, -2
 
 
 class Mixer(nn.Module):
@@ -58,39 +60,48 @@ class Heads(nn.Module):
         self.layout_pair = nn.Parameter(torch.zeros(2 * layouts, width))
 
     def forward(
-        self, sets: Sequence[Tensor], windows: Sequence[Tensor]
+        self, vectors: Tensor, sizes: Sequence[int], windows: Ints
     ) -> list[tuple[Tensor, ...]]:
-        """Score sets of sentence vectors. `windows` numbers the window of each sentence."""
-        outputs: dict[int, tuple[Tensor, ...]] = {}
-        for batch in batch_by_size([(len(s) + 1) ** 2 for s in sets], _pair_budget(self.edge)):
-            scored = self._score([sets[i] for i in batch], [windows[i] for i in batch])
-            outputs.update(zip(batch, scored, strict=True))
-        return [outputs[index] for index in range(len(sets))]
+        """Score sets of these sizes, laid end to end. The results are on the CPU.
 
-    def _score(self, sets: list[Tensor], windows: list[Tensor]) -> list[tuple[Tensor, ...]]:
-        # Row 0 of each set stands for the edge of the text.
-        x = pad_sequence([torch.cat([self.edge, self.narrow(s)]) for s in sets], batch_first=True)
-        window = F.pad(pad_sequence(windows, True, padding_value=-2), (1, 0), value=-1)
-        x = self.mixer(x, window > -2)
-        position = self.position(x[:, 1:])
-        traits = self.traits(x[:, 1:]) if self.traits else x[:, :0, :0]
-        if x.shape[1] - 1 > MAX_ORDERED:
-            unscored = x.new_zeros(0, 0)
+        `windows` numbers the window of each sentence.
+        """
+        counts = np.array(sizes)
+        starts = starts_of(counts)
+        # The edge of the text follows the sentences of each set, and then comes padding.
+        vectors = torch.cat([self.narrow(vectors), self.edge])
+        windows = np.append(windows, [_EDGE, _PADDING])
+        put = partial(torch.as_tensor, device=vectors.device)
+        outputs: dict[int, tuple[Tensor, ...]] = {}
+        for batch in batch_by_size([(n + 1) ** 2 for n in sizes], _pair_budget(vectors)):
+            n, places = counts[batch, None], np.arange(counts[batch].max() + 1)
+            rows = np.where(places < n, starts[batch, None] + places, len(vectors) - 1)
+            x = F.embedding(put(rows), vectors)
+            scored = self._score(x, put(windows[rows + (places > n)]), counts[batch].tolist())
+            outputs.update(zip(batch, scored, strict=True))
+        return [outputs[index] for index in range(len(sizes))]
+
+    def _score(self, x: Tensor, window: Tensor, sizes: list[int]) -> list[tuple[Tensor, ...]]:
+        x = self.mixer(x, window != _PADDING)
+        position = self.position(x).cpu()
+        traits = (self.traits(x) if self.traits else x[:, :0, :0]).cpu()
+        if max(sizes) > MAX_ORDERED:
+            unscored = torch.zeros(0, 0)
             return [
                 (unscored, unscored, position[i, :n], unscored, unscored, traits[i, :n])
-                for i, n in enumerate(map(len, sets))
+                for i, n in enumerate(sizes)
             ]
-        before, successor, *judged = self._pairs(x, window).unbind(-1)
-        before = (before + self.earliness(x))[:, 1:, 1:]
+        before, successor, *judged = self._pairs(x, window).cpu().unbind(-1)
+        before = before + self.earliness(x).cpu()
         precedence = before - before.mT
         outputs: list[tuple[Tensor, ...]] = [
-            (precedence[i, :n, :n], _edge_last(successor[i], n), position[i, :n])
-            for i, n in enumerate(map(len, sets))
+            (precedence[i, :n, :n], successor[i, : n + 1, : n + 1], position[i, :n])
+            for i, n in enumerate(sizes)
         ]
         if self.traits:
-            link, together = judged[0] + successor, (judged[1] + judged[1].mT)[:, 1:, 1:]
-            for i, n in enumerate(map(len, sets)):
-                outputs[i] += _edge_last(link[i], n), together[i, :n, :n], traits[i, :n]
+            link, together = judged[0] + successor, judged[1] + judged[1].mT
+            for i, n in enumerate(sizes):
+                outputs[i] += link[i, : n + 1, : n + 1], together[i, :n, :n], traits[i, :n]
         return outputs
 
     def _pairs(self, x: Tensor, window: Tensor) -> Tensor:
@@ -113,7 +124,3 @@ class Heads(nn.Module):
 
 def _pair_budget(like: Tensor) -> int:
     return PAIR_BUDGET * (32 if like.is_cuda else 1)
-
-
-def _edge_last(matrix: Tensor, n: int) -> Tensor:
-    return matrix[: n + 1, : n + 1].roll((-1, -1), (0, 1))

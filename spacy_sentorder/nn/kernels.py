@@ -9,27 +9,35 @@ from torch.nn import functional as F
 
 Kernel = Callable[[Tensor], Tensor]
 
-_LEAST_FOR_INT8 = 768
+_LEAST_FOR_INT8 = 256
 """In a narrower layer, rounding the input costs as much as int8 saves."""
 _INT8_FLAGS = "avx512_vnni", "avx_vnni", "amx_int8"
 """Without one of these instruction sets, sums of int8 products overflow."""
 _GELU_DEPTH, _GELU_ZERO = 0.172, 24
 
 
-def prepare(weight: Tensor, bias: Tensor, like: Tensor, after_gelu: bool) -> Kernel:
-    """A linear layer for inputs of this device and type. It may overwrite `weight`, in fp32."""
-    bias = bias.to(like)
-    flags = torch.cpu.get_capabilities()
-    if not (like.is_cpu and flags.get("avx2") and torch.backends.mkldnn.is_available()):
-        return partial(F.linear, weight=weight.to(like), bias=bias)
-    if uses_int8(min(weight.shape)):
+def prepare(weight: Tensor, bias: Tensor, in_int8: bool, after_gelu: bool) -> Kernel:
+    """A linear layer whose output has the type of `bias`. It may overwrite `weight`, in fp32.
+
+    Its input is fp32 with `in_int8`, and otherwise of the output's type. With `after_gelu`
+    the input may be overwritten too.
+    """
+    if in_int8:
         return _in_int8(weight, bias, after_gelu)
-    packed = torch.ops.mkldnn._reorder_linear_weight(weight.to(like), 1024)
+    if not _has_onednn(weight.device):
+        return partial(F.linear, weight=weight.to(bias), bias=bias)
+    packed = torch.ops.mkldnn._reorder_linear_weight(weight.to(bias), 1024)
     return lambda x: torch.ops.mkldnn._linear_pointwise(x, packed, bias, "none", [], "")
 
 
-def uses_int8(width: int) -> bool:
-    return width >= _LEAST_FOR_INT8 and any(map(torch.cpu.get_capabilities().get, _INT8_FLAGS))
+def uses_int8(width: int, device: torch.device) -> bool:
+    has_instructions = any(map(torch.cpu.get_capabilities().get, _INT8_FLAGS))
+    return width >= _LEAST_FOR_INT8 and has_instructions and _has_onednn(device)
+
+
+def _has_onednn(device: torch.device) -> bool:
+    x86 = device.type == "cpu" and torch.cpu.get_capabilities().get("avx2")
+    return bool(x86 and torch.backends.mkldnn.is_available())
 
 
 def _in_int8(weight: Tensor, bias: Tensor, after_gelu: bool) -> Kernel:
@@ -38,17 +46,17 @@ def _in_int8(weight: Tensor, bias: Tensor, after_gelu: bool) -> Kernel:
     packed = torch.ops.onednn.qlinear_prepack(weight.div_(scales[:, None]).round_().char(), None)
     zeros = torch.zeros(len(scales), dtype=torch.long)
     # GELU barely goes below 0, so nearly all 256 levels can lie above it.
-    zero = _GELU_ZERO if after_gelu else 128
+    zero, least_step = (_GELU_ZERO, _GELU_DEPTH / _GELU_ZERO) if after_gelu else (128, 1e-12)
+    offset = torch.full(weight.shape[1:], zero + 0.5)
 
     def multiply(x: Tensor) -> Tensor:
-        if after_gelu:
-            steps = (x.amax(1, keepdim=True) / (253 - zero)).clamp_(_GELU_DEPTH / zero)
-        else:
-            steps = (x.abs().amax(1, keepdim=True) / 126).clamp_(1e-12)
-        rounded = x.to(torch.float32, copy=True).mul_(1 / steps.float()).add_(zero + 0.5).byte()
+        spare = x if after_gelu else x.abs()
+        steps = spare.amax(1, keepdim=True).div_(255 - zero).clamp_(least_step)
+        # Straight from floats to bytes is several times slower.
+        rounded = torch.addcmul(offset, x, steps.reciprocal(), out=spare).short().byte()
         y = torch.ops.onednn.qlinear_pointwise(
-            rounded, 1.0, zero, packed, scales, zeros, None, 1.0, 0, x.dtype, "none", [], ""
+            rounded, 1.0, zero, packed, scales, zeros, None, 1.0, 0, bias.dtype, "none", [], ""
         )
-        return torch.addcmul(bias, y, steps, out=y)
+        return torch.addcmul(bias, y, steps.to(y), out=y)
 
     return multiply

@@ -2,13 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import islice
+from functools import partial
+from itertools import chain, islice
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor
+from torch.nn import functional as F
 
-from ..algorithms.batching import batch_by_size
+from ..algorithms.batching import batch_by_size, places_in, starts_of
 from .base import Network, compute_dtype, piece_budget
 from .encoder import Encoder, EncoderShape
 from .heads import Heads
@@ -35,6 +38,8 @@ class Settings:
     """Set on export, so that the checkpoint isn't used on another language by mistake."""
     judges: bool = True
     """Whether it has the heads for links, sections and salience."""
+    merge_after: int | None = None
+    """After this many layers a sentence's pieces merge in twos, which halves the work above."""
 
 
 class OnePass(Network):
@@ -42,6 +47,11 @@ class OnePass(Network):
 
     def __init__(self, settings: Settings, shape: EncoderShape, tokenizer: str) -> None:
         super().__init__()
+        if settings.merge_after is not None and not 0 <= settings.merge_after < shape.layers:
+            raise ValueError(
+                f"merge_after must be null or from 0 to {shape.layers - 1}, "
+                f"not {settings.merge_after}: the encoder has {shape.layers} layers."
+            )
         self.settings = settings
         self.quantiles, self.language = settings.quantiles, settings.language
         self.reader = Reader(
@@ -63,38 +73,50 @@ class OnePass(Network):
 
     def forward(self, sets: Sequence[Sequence[str]]) -> list[tuple[Tensor, ...]]:
         """The tensors of `Scores` for each set."""
-        layouts = [self.reader.windows(sentences) for sentences in sets]
-        encoded = iter(self._encode([window for layout in layouts for window in layout]))
-        vectors = [torch.cat(list(islice(encoded, len(layout)))) for layout in layouts]
-        return self.heads(vectors, [_group_numbers(layout, self.device) for layout in layouts])
+        pieces = iter(self.reader.pieces(chain(*sets)))
+        layouts = (self.reader.windows([*islice(pieces, len(sentences))]) for sentences in sets)
+        windows = [window for layout in layouts for window in layout]
+        numbers = np.arange(len(windows)).repeat([len(window) for window in windows])
+        return self.heads(self._encode(windows), [len(sentences) for sentences in sets], numbers)
 
-    def _encode(self, windows: list[Window]) -> list[Tensor]:
-        """For each window, a vector a sentence: the mean of its pieces beside its first piece."""
-        device = self.device
-        windows = [self.reader.framed(window) for window in windows]
-        lengths = [sum(map(len, window)) for window in windows]
-        encoded: dict[int, Tensor] = {}
-        for batch in batch_by_size(lengths, piece_budget(device)):
-            sentences = [pieces for i in batch for pieces in windows[i]]
-            sizes = torch.tensor([len(pieces) for pieces in sentences], device=device)
-            owners = _group_numbers(sentences, device)
-            # Alternating segments make any two neighbours look like a pair from pretraining.
-            segments = torch.tensor([s % 2 for i in batch for s in range(len(windows[i]))])
-            x = self.encoder(
-                torch.tensor([piece for pieces in sentences for piece in pieces], device=device),
-                segments.to(device)[owners],
-                [lengths[i] for i in batch],
-                compute_dtype(device),
-            ).float()
-            means = x.new_zeros(len(sizes), x.shape[1]).index_add(0, owners, x) / sizes[:, None]
-            vectors = torch.cat([means, x[sizes.cumsum(0) - sizes]], dim=1)
-            encoded.update(zip(batch, vectors.split([len(windows[i]) for i in batch]), strict=True))
+    def _encode(self, windows: list[Window]) -> Tensor:
+        """A vector for each sentence."""
+        counts = np.array([len(window) for window in windows])
+        framed = [self.reader.framed(window) for window in windows]
+        lengths = [sum(map(len, window)) for window in framed]
+        starts = np.zeros_like(counts)
+        encoded, done = [], len(self.reader.frame) // 2
+        for batch in batch_by_size(lengths, piece_budget(self.device)):
+            encoded.append(self._encode_batch([framed[i] for i in batch]))
+            starts[batch] = done + starts_of(counts[batch] + len(self.reader.frame))
+            done += len(encoded[-1])
             if report := on_read.get():
-                report(len(sentences) - len(batch) * len(self.reader.frame))
-        unframed = slice(1, -1) if self.reader.frame else slice(None)
-        return [encoded[index][unframed] for index in range(len(windows))]
+                report(int(counts[batch].sum()))
+        rows = starts.repeat(counts) + places_in(counts)
+        return torch.cat(encoded).index_select(0, torch.as_tensor(rows, device=self.device))
+
+    def _encode_batch(self, windows: list[Window]) -> Tensor:
+        """Each sentence's vector comes from the mean of its pieces, and its first piece."""
+        put, dtype = partial(torch.as_tensor, device=self.device), compute_dtype(self.device)
+        counts = np.array([len(window) for window in windows])
+        sizes = np.array([len(sentence) for window in windows for sentence in window])
+        lengths = np.add.reduceat(sizes, starts_of(counts))
+        pieces = np.array([piece for window in windows for own in window for piece in own])
+        # Alternating segments make any two neighbours look like a pair from pretraining.
+        segments = (places_in(counts) % 2).repeat(sizes)
+        x = self.encoder.embed(put(pieces), put(segments), put(places_in(lengths)))
+        depths = range(self.encoder.shape.layers)
+        if (lower := self.settings.merge_after) is not None:
+            x = self.encoder(x, lengths.tolist(), depths[:lower], dtype)
+            # A sentence's first piece stays alone.
+            firsts = np.flatnonzero((places_in(sizes) % 2 == 1) | (places_in(sizes) == 0))
+            x, sizes, depths = _means(x, put(firsts)), sizes // 2 + 1, depths[lower:]
+            lengths = np.add.reduceat(sizes, starts_of(counts))
+        x = self.encoder(x, lengths.tolist(), depths, dtype)
+        starts = put(starts_of(sizes))
+        return torch.cat([_means(x, starts), x[starts]], dim=1)
 
 
-def _group_numbers(groups: Sequence[Sequence[object]], device: torch.device) -> Tensor:
-    """For the members of these groups, laid end to end, the number of each one's group."""
-    return torch.repeat_interleave(torch.tensor([len(group) for group in groups])).to(device)
+def _means(x: Tensor, starts: Tensor) -> Tensor:
+    """Of the runs of rows that start at these indices."""
+    return F.embedding_bag(torch.arange(len(x), device=x.device), x, starts, mode="mean")
