@@ -117,7 +117,10 @@ def _read(batch: Any, parquet: bool, encoding: str) -> Iterator["pa.Table"]:
     """Each row carries its file and number, so that a bad one can be named."""
     file = str(batch["file"][0])
     if parquet:
-        tables = (pa.table(rows) for rows in ParquetFile(file).iter_batches(_BATCH_TEXTS))
+        try:
+            tables = (pa.table(rows) for rows in ParquetFile(file).iter_batches(_BATCH_TEXTS))
+        except pa.ArrowInvalid:
+            raise ValueError(f"{file} is not a whole Parquet file.") from None
     else:
         batches = minibatch(read_lines(Path(file), encoding), _BATCH_TEXTS)
         tables = (pa.table({"line": lines}) for lines in batches)

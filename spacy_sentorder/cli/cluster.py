@@ -1,10 +1,13 @@
 """`sentorder score --ray`."""
 
 import logging
+import re
 from pathlib import Path
 from typing import Any
 
 from .running import write
+
+_CAUSE = re.compile(r"^(?!ray\.)[\w.]+: (.+)", re.MULTILINE)
 
 
 def score_on_ray(files: list[Path] | None, output: Path | None, **options: Any) -> None:
@@ -24,5 +27,5 @@ def score_on_ray(files: list[Path] | None, output: Path | None, **options: Any) 
             for batch in scored.iter_batches(batch_size=None):
                 write("".join(batch["line"]))
     except ray.exceptions.RayError as error:
-        # Ray puts the worker's traceback in the message, whose last line has the cause.
-        raise ValueError(str(error).strip().splitlines()[-1].split("Error: ", 1)[-1]) from None
+        # The worker's exception comes back only as a traceback, among Ray's own.
+        raise ValueError([error, *_CAUSE.findall(str(error))][-1]) from None

@@ -12,7 +12,6 @@ Kernel = Callable[[Tensor], Tensor]
 _LEAST_FOR_INT8 = 256
 """In a narrower layer, rounding the input costs as much as int8 saves."""
 _INT8_FLAGS = "avx512_vnni", "avx_vnni", "amx_int8"
-"""Without one of these instruction sets, sums of int8 products overflow."""
 _GELU_DEPTH, _GELU_ZERO = 0.172, 24
 
 
@@ -31,8 +30,12 @@ def prepare(weight: Tensor, bias: Tensor, in_int8: bool, after_gelu: bool) -> Ke
 
 
 def uses_int8(width: int, device: torch.device) -> bool:
-    has_instructions = any(map(torch.cpu.get_capabilities().get, _INT8_FLAGS))
-    return width >= _LEAST_FOR_INT8 and has_instructions and _has_onednn(device)
+    return width >= _LEAST_FOR_INT8 and _has_onednn(device)
+
+
+def _largest_weight() -> int:
+    """Without instructions made for int8, two products are summed in 16 bits, and must fit."""
+    return 127 if any(map(torch.cpu.get_capabilities().get, _INT8_FLAGS)) else 63
 
 
 def _has_onednn(device: torch.device) -> bool:
@@ -42,7 +45,7 @@ def _has_onednn(device: torch.device) -> bool:
 
 def _in_int8(weight: Tensor, bias: Tensor, after_gelu: bool) -> Kernel:
     """Each row of the input is scaled alone, so that no piece's result depends on its batch."""
-    scales = torch.maximum(weight.amax(1), -weight.amin(1)).clamp(1e-12) / 127
+    scales = torch.maximum(weight.amax(1), -weight.amin(1)).clamp(1e-12) / _largest_weight()
     packed = torch.ops.onednn.qlinear_prepack(weight.div_(scales[:, None]).round_().char(), None)
     zeros = torch.zeros(len(scales), dtype=torch.long)
     # GELU barely goes below 0, so nearly all 256 levels can lie above it.
