@@ -99,7 +99,7 @@ workflows:
   all: [convert, train, evaluate, package]
   smoke: [smoke-convert, smoke-train, smoke-evaluate, smoke-package]
   pretrain: [mix, pretrain-train, pretrain-export]
-  fast: [fast-mix, fast-train, fast-abstracts]
+  fast: [fast-mix, fast-train, fast-abstracts, fast-blend]
   nips-record: [convert, train, record]
   score: [score-order, score-coherence, score-moves, score-summaries, score-sections]
   adapt: [stories, reports, news, chinese]
@@ -216,7 +216,10 @@ commands:
       - >-
         python -m spacy_sentorder.cli.workflow mix '${vars.data}' corpus/abstracts
         --texts 24000 --seed 1 --abstracts 16
-    outputs: ["corpus/fast", "corpus/abstracts"]
+      - >-
+        python -m spacy_sentorder.cli.workflow mix '${vars.data}' corpus/blend
+        --texts 120000 --seed 2 --abstracts 6
+    outputs: ["corpus/fast", "corpus/abstracts", "corpus/blend"]
     no_skip: true
 
   - name: fast-train
@@ -231,15 +234,28 @@ commands:
     outputs: ["training/fast-prose"]
 
   - name: fast-abstracts
-    help: "Train it onward, mostly on abstracts, and write it as a checkpoint"
+    help: "Train it onward, mostly on abstracts"
     script:
       - >-
         python -m spacy train configs/finetune.cfg --output training/fast-onward --gpu-id ${vars.gpu_id}
         --paths.train corpus/abstracts/train.jsonl --paths.dev corpus/abstracts/dev.jsonl
         --model.name training/fast-prose --training.max_steps 1700 --training.eval_frequency 1700
         --training.batcher.words 2000 --corpora.train.damage 0.1 --corpora.dev.limit 10
-      - "python -m spacy_sentorder.cli.workflow export training/fast-onward/model-last training/fast"
+      - "python -m spacy_sentorder.cli.workflow export training/fast-onward/model-last training/fast-abstracts"
     deps: ["training/fast-prose", "corpus/abstracts"]
+    outputs: ["training/fast-abstracts"]
+
+  - name: fast-blend
+    help: "Train it onward, on abstracts and prose alike, and write it as a checkpoint"
+    script:
+      - >-
+        python -m spacy train configs/finetune.cfg --output training/fast-last --gpu-id ${vars.gpu_id}
+        --paths.train corpus/blend/train.jsonl --paths.dev corpus/blend/dev.jsonl
+        --model.name training/fast-abstracts --training.max_steps 9000 --training.eval_frequency 500
+        --training.batcher.words 2000 --training.optimizer.learn_rate.warmup 0.02
+        --corpora.train.damage 0.1 --corpora.dev.limit 400
+      - "python -m spacy_sentorder.cli.workflow export training/fast-last/model-last training/fast"
+    deps: ["training/fast-abstracts", "corpus/blend"]
     outputs: ["training/fast"]
 
   - name: record

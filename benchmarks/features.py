@@ -145,13 +145,16 @@ def _precision(texts: Texts, model: str) -> None:
     usual, alone = orders(texts, 256), orders(texts[:300], 1)
     changed = sum(a != b for a, b in zip(alone, usual, strict=False))
     show(f"{model}: another order alone than in a batch", f"{changed} of {len(alone)} texts")
-    if model == "base":
-        with patch("spacy_sentorder.nn.kernels.uses_int8", lambda width: False):
-            floating = orders(texts, 256)
-        pairs = list(zip(usual, floating, strict=True))
+    with patch("spacy_sentorder.nn.encoder.uses_int8", lambda *_: False):
+        floating = orders(texts, 256)
+    with patch("spacy_sentorder.nn.kernels._largest_weight", lambda: 63):
+        coarse = orders(texts, 256)
+    for name, rounded in (("int8", usual), ("AVX2's int8", coarse)):
+        pairs = list(zip(rounded, floating, strict=True))
         gains = [order_metrics(a)["tau"] - order_metrics(b)["tau"] for a, b in pairs]
-        show(
-            "base: another order in int8", f"{sum(a != b for a, b in pairs)} of {len(pairs)} texts"
-        )
+        changed = sum(a != b for a, b in pairs)
+        show(f"{model}: another order in {name}", f"{changed} of {len(pairs)} texts")
         low, high = bootstrap_interval(gains)
-        show("base: what int8 adds to tau", f"{fmean(gains):+.4f} ({low:+.4f} to {high:+.4f})")
+        show(
+            f"{model}: what {name} adds to tau", f"{fmean(gains):+.4f} ({low:+.4f} to {high:+.4f})"
+        )

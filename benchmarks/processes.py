@@ -1,9 +1,10 @@
-"""The benchmarks that need a process of their own: start-up and memory."""
+"""The benchmarks that need a process of their own: start-up, the commands and memory."""
 
 import json
 import multiprocessing
 import subprocess
 import sys
+from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from itertools import cycle, islice
@@ -12,8 +13,10 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 import psutil
+import srsly
 from timing import read_everything, seconds, show
 
+from spacy_sentorder import load, order
 from spacy_sentorder.pipelines import ORDERER, POSITIONS, blank_pipeline
 
 _COMMAND = [sys.executable, "-m", "spacy_sentorder"]
@@ -42,6 +45,33 @@ def start_up(paragraph: str) -> None:
         for way in ("with", "without")
     )
     show("The plugin's share of spacy.blank", f"{1000 * (loaded - absent):.0f} ms")
+
+
+def interfaces(abstracts: list[list[str]], count: int = 2000) -> None:
+    """Each way to run `fast` on a corpus. The commands' times include their start."""
+    texts = [*islice(cycle(abstracts), count)]
+    raw, nlp = [" ".join(text) for text in texts], load("fast")
+    nlp(raw[0])
+    with TemporaryDirectory() as folder:
+        corpus = Path(folder, "corpus.jsonl")
+        srsly.write_jsonl(corpus, ({"text": text} for text in raw))
+
+        def command(*arguments: str) -> None:
+            given = [*_COMMAND, *arguments, "--model", "fast", str(corpus)]
+            subprocess.run(given, capture_output=True, check=True)
+
+        ways: dict[str, Callable[[], object]] = {
+            "nlp.pipe": lambda: [doc._.sent_order for doc in nlp.pipe(raw)],
+            "nlp.pipe, n_process=2": lambda: [
+                doc._.sent_order for doc in nlp.pipe(raw, n_process=2, batch_size=100)
+            ],
+            "order, one text at a time": lambda: [order(text, nlp=nlp) for text in texts],
+            "sentorder order": partial(command, "order"),
+            "sentorder score": partial(command, "score"),
+            "sentorder score --ray": partial(command, "score", "--ray"),
+        }
+        for name, run in ways.items():
+            show(f"fast: {name}", f"{count / seconds(run):.0f} abstracts a second")
 
 
 def long_texts(paragraphs: list[list[str]]) -> None:

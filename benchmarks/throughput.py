@@ -135,6 +135,7 @@ def main() -> None:
         ),
         "precision": partial(features.precision, prose[:1500], args.model),
         "start": partial(processes.start_up, " ".join(texts[0])),
+        "interfaces": partial(processes.interfaces, texts),
         "long": partial(processes.long_texts, prose),
         "stream": partial(processes.stream, prose, args.stream),
         "features": partial(features.features, texts, prose),

@@ -28,14 +28,14 @@ def test_a_kernel_is_close_to_the_exact_product_in_any_batch(width, after_gelu, 
 @torch.no_grad()
 def test_attention_is_exact_wherever_its_logits_lie(query, key):
     torch.manual_seed(0)
-    lengths = [5, 16, 23]
-    windows = Windows(lengths, torch.device("cpu"))
+    lengths = [5, 23, 16]
+    windows = Windows(lengths, 2, torch.device("cpu"))
     qkv = torch.randn(44 + windows.filler, 3, 2, 16) + torch.tensor([query, key, 0])[:, None, None]
     expected = [
         F.scaled_dot_product_attention(*own.permute(1, 2, 0, 3)).transpose(0, 1).flatten(1)
         for own in qkv[:44].split(lengths)
     ]
-    found = windows.attend(qkv.flatten(1), 2, torch.float32)
+    found = windows.attend(qkv.flatten(1), torch.float32)
     torch.testing.assert_close(found[:44], torch.cat(expected), atol=1e-3, rtol=1e-3)
 
 

@@ -65,8 +65,8 @@ class Records:
 
     def _stored(self, doc: Doc) -> list[Any]:
         """By the keys that a saved Doc holds too. Going through `span._` is many times slower."""
-        find = doc.user_data.get
-        return [find(("._.", self.extension, *chars)) for chars in sentence_bounds(doc)[1]]
+        data: dict[Any, Any] = doc.user_data
+        return [data.get(("._.", self.extension, *chars)) for chars in sentence_bounds(doc)[1]]
 
     def _require(self, field: str, records: Sequence[Record]) -> None:
         if records and field not in records[0]:

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import accumulate
 from math import e, log2
 
+import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional as F
+
+from ..algorithms.batching import places_in, starts_of
 
 _SIZE_STEP = 16
 """A CPU compiles and keeps a kernel for each new matrix size, so sizes are rounded up to this."""
@@ -16,24 +18,25 @@ _LARGEST = 1e30
 
 
 class Windows:
-    def __init__(self, lengths: Sequence[int], device: torch.device) -> None:
-        self.lengths, self.device = lengths, device
-        self.filler = _rounded(sum(lengths) + _SIZE_STEP - 1) - sum(lengths)
+    def __init__(self, lengths: Sequence[int], heads: int, device: torch.device) -> None:
+        self.lengths, self.heads, self.device = np.array(lengths), heads, device
+        self.sizes = self.lengths + -self.lengths % _SIZE_STEP
+        self.filler = int(-self.lengths.sum() % _SIZE_STEP)
         """How many pieces to add at the end. Their results mean nothing."""
 
-    def attend(self, qkv: Tensor, heads: int, dtype: torch.dtype) -> Tensor:
+    def attend(self, qkv: Tensor, dtype: torch.dtype) -> Tensor:
         """`dtype` is that of the result."""
         quick = qkv.is_cpu and not torch.is_grad_enabled()
-        mixed = self._one_by_one(qkv, heads, dtype) if quick else None
-        return self._together(qkv, heads).to(dtype) if mixed is None else mixed
+        mixed = self._by_size(qkv, dtype) if quick else None
+        return self._padded(qkv).to(dtype) if mixed is None else mixed
 
-    def _together(self, qkv: Tensor, heads: int) -> Tensor:
+    def _padded(self, qkv: Tensor) -> Tensor:
         real, places = self._padding
         padded = qkv.new_zeros(real.numel(), qkv.shape[1]).index_copy_(
             0, places, qkv[: len(places)]
         )
         query, key, value = (
-            part.transpose(1, 2) for part in padded.view(*real.shape, 3, heads, -1).unbind(2)
+            part.transpose(1, 2) for part in padded.view(*real.shape, 3, self.heads, -1).unbind(2)
         )
         if qkv.is_cpu:
             # At these lengths plain products are twice as fast as the CPU's fused kernel.
@@ -46,34 +49,46 @@ class Windows:
         packed = mixed.transpose(1, 2).flatten(2).flatten(0, 1).index_select(0, places)
         return F.pad(packed, (0, 0, 0, self.filler))
 
-    def _one_by_one(self, qkv: Tensor, heads: int, dtype: torch.dtype) -> Tensor | None:
-        """This stays in the CPU's cache, and rounds a window alike in any batch.
-
-        A window's size is rounded up by taking in the first pieces of the next one, at no weight.
-        Its logits aren't shifted, as that is most of a softmax's cost. None means that they lay
-        too far from 0 for that.
-        """
-        parts = qkv.view(len(qkv), 3, heads, -1).permute(1, 2, 0, 3)
-        mixed = qkv.new_zeros(len(qkv), heads, parts.shape[-1], dtype=dtype)
-        totals = mixed.new_ones(len(qkv), heads, 1)
-        unused, scale = qkv.new_zeros(1), log2(e) * parts.shape[-1] ** -0.5
-        for start, length in zip(accumulate(self.lengths, initial=0), self.lengths, strict=False):
-            rows = slice(start, start + _rounded(length))
-            query, key, value = parts[:, :, rows].contiguous()
-            weights = torch.baddbmm(unused, query, key.mT, beta=0, alpha=scale).exp2_()
-            weights[:, :, length:] = 0
-            rows = slice(start, start + length)
-            totals[rows, :, 0] = weights.sum(-1).T[:length]
-            mixed[rows] = weights.bmm(value).transpose(0, 1)[:length]
-        safe = totals.min() > 1 / _LARGEST and totals.max() < _LARGEST
-        return mixed.div_(totals).flatten(1) if safe else None
-
     @cached_property
     def _padding(self) -> tuple[Tensor, Tensor]:
         """Which places of the padded windows are real, and their indices."""
-        real = torch.arange(_rounded(max(self.lengths))) < torch.tensor(self.lengths)[:, None]
+        real = torch.arange(self.sizes.max()) < torch.as_tensor(self.lengths)[:, None]
         return real.to(self.device), real.flatten().nonzero()[:, 0].to(self.device)
 
+    def _by_size(self, qkv: Tensor, dtype: torch.dtype) -> Tensor | None:
+        """Only windows of one size go together, so each is rounded alike in any batch.
 
-def _rounded(size: int) -> int:
-    return size + -size % _SIZE_STEP
+        The logits aren't shifted, as that is most of a softmax's cost. None means that they lay
+        too far from 0 for that.
+        """
+        groups, back = self._groups
+        width = qkv.shape[1] // (3 * self.heads)
+        unused, scale = qkv.new_zeros(1), log2(e) * width**-0.5
+        sums, totals = [], []
+        for sources, padding in groups:
+            query, key, value = F.embedding(sources, qkv.view(-1, width)).unbind()
+            weights = torch.baddbmm(unused, query, key.mT, beta=0, alpha=scale).exp2_()
+            weights[:, :, -_SIZE_STEP:].masked_fill_(padding, 0)
+            sums.append(weights.bmm(value).view(-1, width))
+            totals.append(weights.sum(-1).view(-1, 1))
+        mixed, total = (torch.cat(own).index_select(0, back).to(dtype) for own in (sums, totals))
+        safe = total.min() > 1 / _LARGEST and total.max() < _LARGEST
+        return mixed.div_(total).view(len(qkv), -1) if safe else None
+
+    @cached_property
+    def _groups(self) -> tuple[list[tuple[Tensor, Tensor]], Tensor]:
+        """For each size, where its queries, keys and values lie, and which of its last places are
+        padding. Then where each piece's heads lie in the results."""
+        heads, starts = np.arange(self.heads)[:, None], starts_of(self.lengths)
+        groups, firsts, done = [], np.zeros_like(starts), 0
+        for size in np.unique(self.sizes):
+            own, places = np.flatnonzero(self.sizes == size), np.arange(size)
+            last = self.lengths[own, None, None] - 1
+            rows = starts[own, None, None] + np.minimum(places, last)
+            sources = (3 * rows + np.arange(3)[:, None, None, None]) * self.heads + heads
+            padding = (places[-_SIZE_STEP:] > last).repeat(self.heads, axis=0)
+            groups.append((torch.as_tensor(sources).flatten(1, 2), torch.as_tensor(padding)))
+            firsts[own] = done + np.arange(len(own)) * self.heads * size
+            done += len(own) * self.heads * size
+        back = (firsts + heads * self.sizes).repeat(self.lengths, axis=1) + places_in(self.lengths)
+        return groups, F.pad(torch.as_tensor(back.T.ravel()), (0, self.filler * self.heads))

@@ -54,9 +54,14 @@ def compute_dtype(device: torch.device) -> torch.dtype:
     return torch.bfloat16 if native else torch.float32
 
 
-def piece_budget(device: torch.device) -> int:
-    """The most word pieces in one batch, which bounds memory however long a text is."""
-    return 32768 if device.type == "cuda" else 1024
+def piece_budget(device: torch.device, width: int) -> int:
+    """The most word pieces in one batch, which bounds memory however long a text is.
+
+    A CPU is fastest while a batch stays in its cache.
+    """
+    if device.type == "cuda":
+        return 32768
+    return 1024 if width > 512 else 2048
 
 
 def mixed_precision(device: torch.device) -> torch.autocast:

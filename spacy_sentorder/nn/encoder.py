@@ -99,7 +99,7 @@ class Encoder(nn.Module):
         self, x: Tensor, lengths: Sequence[int], depths: range, dtype: torch.dtype
     ) -> Tensor:
         """Run these layers on windows of these lengths, laid end to end, from fp32 to fp32."""
-        windows = Windows(lengths, x.device)
+        windows = Windows(lengths, self.shape.heads, x.device)
         # Between products in int8, a CPU is both faster and more exact in fp32 than in bf16.
         in_int8 = not torch.is_grad_enabled() and uses_int8(self.shape.width, x.device)
         carried = torch.float32 if in_int8 else dtype
@@ -108,7 +108,7 @@ class Encoder(nn.Module):
         gelu = F.gelu if torch.is_grad_enabled() else torch.ops.aten.gelu_
         for depth in depths:
             project = partial(self._project, depth, in_int8)
-            mixed = windows.attend(project("qkv", x, dtype), self.shape.heads, carried)
+            mixed = windows.attend(project("qkv", x, dtype), carried)
             x = project("attention", mixed, carried).add_(x)
             x = self._norm(x, self._part(depth, "attention_norm"))
             x = project("contract", gelu(project("expand", x, carried)), carried).add_(x)

@@ -86,7 +86,7 @@ class OnePass(Network):
         lengths = [sum(map(len, window)) for window in framed]
         starts = np.zeros_like(counts)
         encoded, done = [], len(self.reader.frame) // 2
-        for batch in batch_by_size(lengths, piece_budget(self.device)):
+        for batch in batch_by_size(lengths, piece_budget(self.device, self.encoder.shape.width)):
             encoded.append(self._encode_batch([framed[i] for i in batch]))
             starts[batch] = done + starts_of(counts[batch] + len(self.reader.frame))
             done += len(encoded[-1])

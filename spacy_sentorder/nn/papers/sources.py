@@ -53,7 +53,9 @@ class HubEncoder(nn.Module):
         )
         vectors = torch.empty(len(texts), self.width, device=device)
         with mixed_precision(device):
-            for batch in batch_by_size([*map(len, pieces.input_ids)], piece_budget(device) // 2):
+            for batch in batch_by_size(
+                [*map(len, pieces.input_ids)], piece_budget(device, self.width)
+            ):
                 padded = self.tokenizer.pad(
                     {key: [rows[i] for i in batch] for key, rows in pieces.items()},
                     pad_to_multiple_of=8,
