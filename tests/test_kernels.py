@@ -1,27 +1,78 @@
+import os
+import subprocess
+import sys
+
 import pytest
 import torch
 from helpers import counted_texts, network_of
 from torch.nn import functional as F
 
 from spacy_sentorder.nn.attention import Windows
-from spacy_sentorder.nn.kernels import prepare, uses_int8
+from spacy_sentorder.nn.kernels import in_float, in_int8, uses_int8
+
+needs_int8 = pytest.mark.skipif(not uses_int8(768, torch.device("cpu")), reason="not an x86 CPU")
 
 
-@pytest.mark.parametrize("width", [32, 768])
+def layer():
+    torch.manual_seed(0)
+    return torch.randn(256, 256) / 16, torch.randn(256) / 100, torch.randn(32, 256)
+
+
+def errors(found, exact):
+    return (found.float() - exact).norm(dim=1) / exact.norm(dim=1)
+
+
+@pytest.mark.parametrize("dtype", [torch.float32, torch.bfloat16])
+def test_a_float_kernel_gives_the_product(dtype):
+    weight, bias, x = layer()
+    found = in_float(weight, bias.to(dtype))(x.to(dtype))
+    assert errors(found, F.linear(x, weight, bias)).max() < 0.01
+
+
+@needs_int8
 @pytest.mark.parametrize("after_gelu", [False, True])
 @pytest.mark.parametrize("dtype", [torch.float32, torch.bfloat16])
-@torch.no_grad()
-def test_a_kernel_is_close_to_the_exact_product_in_any_batch(width, after_gelu, dtype):
-    torch.manual_seed(0)
-    weight, bias = torch.randn(width, width) / width**0.5, torch.randn(width) / 100
-    x = torch.randn(32, width) * torch.logspace(-1, 2, 32)[:, None]
+def test_an_int8_kernel_is_close_to_the_product_in_any_batch(after_gelu, dtype):
+    weight, bias, x = layer()
+    x *= torch.logspace(-1, 2, 32)[:, None]
     x[0] = 0
-    in_int8 = uses_int8(width, x.device)
-    x = (F.gelu(x) if after_gelu else x).to(torch.float32 if in_int8 else dtype)
-    kernel = prepare(weight.clone(), bias.to(dtype), in_int8, after_gelu)
-    exact, found = F.linear(x.float(), weight, bias), kernel(x.clone()).float()
-    assert ((found - exact).norm(dim=1) < 0.05 * exact.norm(dim=1)).all()
-    torch.testing.assert_close(kernel(x[16:]).float(), found[16:], rtol=1e-2, atol=1e-3)
+    x = F.gelu(x) if after_gelu else x
+    kernel = in_int8(weight.clone(), bias.to(dtype), after_gelu, None)
+    found = kernel(x.clone())
+    assert errors(found, F.linear(x, weight, bias)).max() < 0.05
+    torch.testing.assert_close(kernel(x[16:]), found[16:], rtol=1e-2, atol=1e-3)
+
+
+@needs_int8
+def test_a_feature_that_a_norm_blows_up_does_not_drown_the_others():
+    weight, bias, x = layer()
+    gains = torch.ones(256).index_fill(0, torch.tensor(7), -100)
+    x, weight = x * gains, weight / gains
+    blind, told = (in_int8(weight.clone(), bias, False, given)(x) for given in (None, gains))
+    exact = F.linear(x, weight, bias)
+    assert errors(told, exact).max() < 0.03 < errors(blind, exact).mean()
+
+
+@needs_int8
+def test_a_huge_weight_does_not_drown_its_row():
+    weight, bias, x = layer()
+    weight[3, 7], x[:, 7] = 20, 0
+    found = in_int8(weight.clone(), bias, False, None)(x)
+    assert errors(found.T, F.linear(x, weight, bias).T).max() < 0.03
+
+
+@needs_int8
+def test_no_sum_overflows_with_avx2_alone():
+    script = """if True:
+        import torch
+        from spacy_sentorder.nn.kernels import in_int8
+        torch.cpu.get_capabilities = lambda: {"avx2": True}
+        kernel = in_int8(torch.ones(16, 256), torch.zeros(16), False, None)
+        print(kernel(torch.ones(16, 256)).mean().item())
+    """
+    avx2 = os.environ | {"ONEDNN_MAX_CPU_ISA": "AVX2"}
+    printed = subprocess.check_output([sys.executable, "-c", script], env=avx2)
+    assert float(printed) == pytest.approx(256, rel=0.01)
 
 
 @pytest.mark.parametrize("query, key", [(0, 0), (8, 8), (8, -8)], ids=["usual", "high", "low"])

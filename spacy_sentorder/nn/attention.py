@@ -65,10 +65,10 @@ class Windows:
         width = qkv.shape[1] // (3 * self.heads)
         unused, scale = qkv.new_zeros(1), log2(e) * width**-0.5
         sums, totals = [], []
-        for sources, padding in groups:
+        for sources, real in groups:
             query, key, value = F.embedding(sources, qkv.view(-1, width)).unbind()
             weights = torch.baddbmm(unused, query, key.mT, beta=0, alpha=scale).exp2_()
-            weights[:, :, -_SIZE_STEP:].masked_fill_(padding, 0)
+            weights[:, :, -_SIZE_STEP:].mul_(real.to(qkv))
             sums.append(weights.bmm(value).view(-1, width))
             totals.append(weights.sum(-1).view(-1, 1))
         mixed, total = (torch.cat(own).index_select(0, back).to(dtype) for own in (sums, totals))
@@ -78,7 +78,7 @@ class Windows:
     @cached_property
     def _groups(self) -> tuple[list[tuple[Tensor, Tensor]], Tensor]:
         """For each size, where its queries, keys and values lie, and which of its last places are
-        padding. Then where each piece's heads lie in the results."""
+        real. Then where each piece's heads lie in the results."""
         heads, starts = np.arange(self.heads)[:, None], starts_of(self.lengths)
         groups, firsts, done = [], np.zeros_like(starts), 0
         for size in np.unique(self.sizes):
@@ -86,8 +86,8 @@ class Windows:
             last = self.lengths[own, None, None] - 1
             rows = starts[own, None, None] + np.minimum(places, last)
             sources = (3 * rows + np.arange(3)[:, None, None, None]) * self.heads + heads
-            padding = (places[-_SIZE_STEP:] > last).repeat(self.heads, axis=0)
-            groups.append((torch.as_tensor(sources).flatten(1, 2), torch.as_tensor(padding)))
+            real = (places[-_SIZE_STEP:] <= last).repeat(self.heads, axis=0)
+            groups.append((torch.as_tensor(sources).flatten(1, 2), torch.as_tensor(real)))
             firsts[own] = done + np.arange(len(own)) * self.heads * size
             done += len(own) * self.heads * size
         back = (firsts + heads * self.sizes).repeat(self.lengths, axis=1) + places_in(self.lengths)

@@ -8,8 +8,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from . import kernels
 from .attention import Windows
-from .kernels import Kernel, prepare, uses_int8
+from .kernels import Kernel, uses_int8
 
 
 @dataclass(frozen=True)
@@ -138,7 +139,14 @@ class Encoder(nn.Module):
             weight = base.weight.to(torch.float32, copy=True)
             if adapter:
                 weight.addmm_(adapter.up, adapter.down)
-            kernel = prepare(weight, base.bias.to(dtype), in_int8, after_gelu=name == "contract")
+            bias = base.bias.to(dtype)
+            if in_int8:
+                # What this norm blows up is still large when it reaches the next layer.
+                below = {"expand": depth, "qkv": depth - 1}.get(name, -1)
+                gains = self._part(below, "attention_norm").weight if below >= 0 else None
+                kernel = kernels.in_int8(weight, bias, name == "contract", gains)
+            else:
+                kernel = kernels.in_float(weight, bias)
             self._kernels[key] = kernel
         return kernel(x)
 

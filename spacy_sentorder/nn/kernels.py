@@ -13,16 +13,12 @@ _LEAST_FOR_INT8 = 256
 """In a narrower layer, rounding the input costs as much as int8 saves."""
 _INT8_FLAGS = "avx512_vnni", "avx_vnni", "amx_int8"
 _GELU_DEPTH, _GELU_ZERO = 0.172, 24
+_COARSE = 12
+"""A row is rounded too coarsely if its steps are this many times the usual."""
 
 
-def prepare(weight: Tensor, bias: Tensor, in_int8: bool, after_gelu: bool) -> Kernel:
-    """A linear layer whose output has the type of `bias`. It may overwrite `weight`, in fp32.
-
-    Its input is fp32 with `in_int8`, and otherwise of the output's type. With `after_gelu`
-    the input may be overwritten too.
-    """
-    if in_int8:
-        return _in_int8(weight, bias, after_gelu)
+def in_float(weight: Tensor, bias: Tensor) -> Kernel:
+    """A linear layer whose input and output have the type of `bias`."""
     if not _has_onednn(weight.device):
         return partial(F.linear, weight=weight.to(bias), bias=bias)
     packed = torch.ops.mkldnn._reorder_linear_weight(weight.to(bias), 1024)
@@ -43,23 +39,51 @@ def _has_onednn(device: torch.device) -> bool:
     return bool(x86 and torch.backends.mkldnn.is_available())
 
 
-def _in_int8(weight: Tensor, bias: Tensor, after_gelu: bool) -> Kernel:
-    """Each row of the input is scaled alone, so that no piece's result depends on its batch."""
-    scales = torch.maximum(weight.amax(1), -weight.amin(1)).clamp(1e-12) / _largest_weight()
-    packed = torch.ops.onednn.qlinear_prepack(weight.div_(scales[:, None]).round_().char(), None)
-    zeros = torch.zeros(len(scales), dtype=torch.long)
+def in_int8(weight: Tensor, bias: Tensor, after_gelu: bool, gains: Tensor | None) -> Kernel:
+    """A linear layer from fp32 to the type of `bias`. It overwrites `weight`, and with
+    `after_gelu` its input too.
+
+    Each row of the input is scaled alone, so that no piece's result depends on its batch. `gains`
+    are those of a norm below. The features that they blow up are shrunk again, or they would leave
+    few levels for the others.
+    """
+    if gains is not None:
+        gains = (gains.float().abs() / gains.float().abs().median().clamp(1e-12)).clamp(1)
+        weight *= gains
     # GELU barely goes below 0, so nearly all 256 levels can lie above it.
     zero, least_step = (_GELU_ZERO, _GELU_DEPTH / _GELU_ZERO) if after_gelu else (128, 1e-12)
     offset = torch.full(weight.shape[1:], zero + 0.5)
 
+    # One huge weight ruins the others of its row, so what they lose gets a product of its own.
+    scales = _scales(weight)
+    coarse = (scales > _COARSE * scales.median()).nonzero()[:, 0]
+    own = scales[coarse, None]
+    lost = weight[coarse] - (weight[coarse] / own).round() * own
+    mend = _product(lost, _scales(lost), zero, bias.dtype) if len(coarse) else None
+    product = _product(weight, scales, zero, bias.dtype)
+
     def multiply(x: Tensor) -> Tensor:
+        x = x if gains is None else x / gains
         spare = x if after_gelu else x.abs()
         steps = spare.amax(1, keepdim=True).div_(255 - zero).clamp_(least_step)
         # Straight from floats to bytes is several times slower.
         rounded = torch.addcmul(offset, x, steps.reciprocal(), out=spare).short().byte()
-        y = torch.ops.onednn.qlinear_pointwise(
-            rounded, 1.0, zero, packed, scales, zeros, None, 1.0, 0, bias.dtype, "none", [], ""
-        )
+        y = product(rounded)
+        if mend:
+            y.index_add_(1, coarse, mend(rounded))
         return torch.addcmul(bias, y, steps.to(y), out=y)
 
     return multiply
+
+
+def _scales(weight: Tensor) -> Tensor:
+    return torch.maximum(weight.amax(1), -weight.amin(1)).clamp(1e-12) / _largest_weight()
+
+
+def _product(weight: Tensor, scales: Tensor, zero: int, dtype: torch.dtype) -> Kernel:
+    """Of bytes, in which `zero` stands for 0."""
+    packed = torch.ops.onednn.qlinear_prepack(weight.div_(scales[:, None]).round_().char(), None)
+    zeros = torch.zeros(len(scales), dtype=torch.long)
+    return lambda x: torch.ops.onednn.qlinear_pointwise(
+        x, 1.0, zero, packed, scales, zeros, None, 1.0, 0, dtype, "none", [], ""
+    )
