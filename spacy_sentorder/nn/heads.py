@@ -66,10 +66,16 @@ class Heads(nn.Module):
 
         `windows` numbers the window of each sentence.
         """
+        return self.score_narrow(self.narrow(vectors), sizes, windows)
+
+    def score_narrow(
+        self, vectors: Tensor, sizes: Sequence[int], windows: Ints
+    ) -> list[tuple[Tensor, ...]]:
+        """Likewise for vectors that have been through `narrow`, and so take less room."""
         counts = np.array(sizes)
         starts = starts_of(counts)
         # The edge of the text follows the sentences of each set, and then comes padding.
-        vectors = torch.cat([self.narrow(vectors), self.edge])
+        vectors = torch.cat([vectors, self.edge])
         windows = np.append(windows, [_EDGE, _PADDING])
         put = partial(torch.as_tensor, device=vectors.device)
         outputs: dict[int, tuple[Tensor, ...]] = {}

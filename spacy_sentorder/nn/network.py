@@ -77,7 +77,7 @@ class OnePass(Network):
         layouts = (self.reader.windows([*islice(pieces, len(sentences))]) for sentences in sets)
         windows = [window for layout in layouts for window in layout]
         numbers = np.arange(len(windows)).repeat([len(window) for window in windows])
-        return self.heads(self._encode(windows), [len(sentences) for sentences in sets], numbers)
+        return self.heads.score_narrow(self._encode(windows), [*map(len, sets)], numbers)
 
     def _encode(self, windows: list[Window]) -> Tensor:
         """A vector for each sentence."""
@@ -114,7 +114,7 @@ class OnePass(Network):
             lengths = np.add.reduceat(sizes, starts_of(counts))
         x = self.encoder(x, lengths.tolist(), depths, dtype)
         starts = put(starts_of(sizes))
-        return torch.cat([_means(x, starts), x[starts]], dim=1)
+        return self.heads.narrow(torch.cat([_means(x, starts), x[starts]], dim=1))
 
 
 def _means(x: Tensor, starts: Tensor) -> Tensor:
