@@ -101,7 +101,7 @@ def _operations(nlp: Language, texts: Texts) -> tuple[int, str]:
     network = nlp.get_pipe(ORDERER).model.shims[0].engine.network  # type: ignore[attr-defined]
     shape = network.encoder.shape
     weights = shape.width * (4 * shape.width + 2 * shape.hidden_width)
-    sizes = [*map(len, network.reader.pieces(normalize(s) for text in texts for s in text))]
+    sizes = [len(network.reader.pieces(normalize(s))) for text in texts for s in text]
     lower = len(range(shape.layers)[: network.settings.merge_after])
     rows = lower * sum(sizes) + (shape.layers - lower) * sum(size // 2 + 1 for size in sizes)
     return 2 * weights * rows, "int8" if uses_int8(shape.width, CPU) else "float"

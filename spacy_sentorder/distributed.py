@@ -36,7 +36,7 @@ _BLOCK_BYTES = 2**18
 """A block is the unit of work that a worker takes, and that is redone if the worker dies."""
 _BATCH_TEXTS = 128
 _FORMATS = FORMATS | {".parquet": "parquet"}
-_PLACE = "sentorder_place"
+_PLACE = "__sentorder_place__"
 
 
 def score_corpus(
@@ -95,22 +95,22 @@ def score_corpus(
 
 def find_corpus(sources: Iterable[str | Path]) -> tuple[list[str], bool]:
     """The files, and whether they are Parquet."""
-    files, kinds = [], set()
-    for source in (Path(source).resolve() for source in sources):
-        for file in find_files(source, _FORMATS):
-            kind, parts = format_of(file, _FORMATS), file.relative_to(source).parts
-            if kind == "parquet" and any(part[0] == "_" for part in parts):
-                continue  # logs and unfinished parts, by the convention of Parquet's writers
-            if kind == "parquet" and any("=" in part for part in parts[:-1]):
+    files: list[Path] = []
+    for source in (Path(os.path.abspath(source)) for source in sources):
+        found = {file: file.relative_to(source).parts for file in find_files(source, _FORMATS)}
+        if any(format_of(file, _FORMATS) == "parquet" for file in found):
+            # By its writers' convention, these are logs and unfinished parts.
+            found = {f: parts for f, parts in found.items() if not any(p[0] == "_" for p in parts)}
+            if any("=" in part for parts in found.values() for part in parts[:-1]):
                 raise ValueError(
                     f"{source} keeps columns in its folders' names, which would be lost. "
                     "Score each partition alone."
                 )
-            files.append(str(file))
-            kinds.add(kind)
+        files += found
+    kinds = {format_of(file, _FORMATS) for file in files}
     if kinds not in ({"parquet"}, {"jsonl"}):
         raise ValueError("Scoring on Ray takes files that are all JSONL or all Parquet.")
-    return files, kinds == {"parquet"}
+    return list(map(str, files)), kinds == {"parquet"}
 
 
 def _read(batch: Any, parquet: bool, encoding: str) -> Iterator["pa.Table"]:

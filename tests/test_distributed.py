@@ -72,12 +72,15 @@ def test_parquet(alone, tiny, tmp_path):
 
 
 def test_a_folder_gives_the_files_that_one_process_reads(tmp_path):
-    for name in ("a/_b.jsonl", "a/_c/d.jsonl", "a/.e.jsonl", "p/f.parquet", "p/_log/g.parquet"):
+    for name in ("a/_b.jsonl", "a/_c/d.jsonl", "a/.e.jsonl", "p/f.parquet", "p/_log/g.jsonl"):
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).touch()
     lines = [str(tmp_path / name) for name in ("a/_b.jsonl", "a/_c/d.jsonl")]
     assert distributed.find_corpus([tmp_path / "a"]) == (lines, False)
     assert distributed.find_corpus([tmp_path / "p"]) == ([str(tmp_path / "p/f.parquet")], True)
+    (tmp_path / "blob").touch()
+    (link := tmp_path / "link.jsonl").symlink_to("blob")
+    assert distributed.find_corpus([link]) == ([str(link)], False)
 
 
 def test_a_bad_parquet_row_is_named(cli, tiny, tmp_path):

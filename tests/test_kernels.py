@@ -90,6 +90,17 @@ def test_attention_is_exact_wherever_its_logits_lie(query, key):
     torch.testing.assert_close(found[:44], torch.cat(expected), atol=1e-3, rtol=1e-3)
 
 
+@torch.no_grad()
+def test_far_logits_in_one_window_change_no_other():
+    torch.manual_seed(0)
+    windows, qkv = Windows([9, 23], 2, torch.device("cpu")), torch.randn(32, 96).bfloat16()
+    before = windows.attend(qkv, torch.float32)
+    qkv[9:] = 8
+    after = windows.attend(qkv, torch.float32)
+    assert torch.equal(after[:9], before[:9])
+    assert after[9:] == pytest.approx(8, rel=0.01)
+
+
 def test_a_window_is_encoded_alike_beside_any_other(nlp):
     texts = counted_texts(20)
     for text, together in zip(texts, network_of(nlp).predict(texts), strict=True):

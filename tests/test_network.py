@@ -73,14 +73,14 @@ def test_scoring_pairs_in_chunks_changes_nothing(nlp, monkeypatch):
 def test_windows_hold_every_sentence_and_fit_the_encoder(nlp):
     reader = network_of(nlp).reader
     sentences = sum(counted_texts(9), ["cats " * 99 + "dogs"])
-    windows = reader.windows(reader.pieces(sentences))
-    assert sum(windows, []) == reader.pieces(sentences)
+    windows = reader.windows(sentences)
+    assert sum(windows, []) == [reader.pieces(sentence) for sentence in sentences]
     assert max(sum(map(len, window)) for window in windows) <= 64
-    assert windows[0][0][-2:] == reader.pieces(["dogs"])[0][-2:]
+    assert windows[0][0][-2:] == reader.pieces("dogs")[-2:]
 
 
 def test_special_tokens_in_a_text_are_only_text(nlp):
-    [[cls, *inner, sep]] = network_of(nlp).reader.pieces(["cats [SEP] [CLS] dogs"])
+    cls, *inner, sep = network_of(nlp).reader.pieces("cats [SEP] [CLS] dogs")
     assert not {cls, sep} & set(inner)
 
 

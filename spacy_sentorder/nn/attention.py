@@ -26,9 +26,9 @@ class Windows:
 
     def attend(self, qkv: Tensor, dtype: torch.dtype) -> Tensor:
         """`dtype` is that of the result."""
-        quick = qkv.is_cpu and not torch.is_grad_enabled()
-        mixed = self._by_size(qkv, dtype) if quick else None
-        return self._padded(qkv).to(dtype) if mixed is None else mixed
+        if qkv.is_cpu and not torch.is_grad_enabled():
+            return self._by_size(qkv, dtype)
+        return self._padded(qkv).to(dtype)
 
     def _padded(self, qkv: Tensor) -> Tensor:
         real, places = self._padding
@@ -55,11 +55,11 @@ class Windows:
         real = torch.arange(self.sizes.max()) < torch.as_tensor(self.lengths)[:, None]
         return real.to(self.device), real.flatten().nonzero()[:, 0].to(self.device)
 
-    def _by_size(self, qkv: Tensor, dtype: torch.dtype) -> Tensor | None:
+    def _by_size(self, qkv: Tensor, dtype: torch.dtype) -> Tensor:
         """Only windows of one size go together, so each is rounded alike in any batch.
 
-        The logits aren't shifted, as that is most of a softmax's cost. None means that they lay
-        too far from 0 for that.
+        The logits aren't shifted, as that is most of a softmax's cost. Rows whose logits lay
+        too far from 0 for that are done again.
         """
         groups, back = self._groups
         width = qkv.shape[1] // (3 * self.heads)
@@ -72,8 +72,10 @@ class Windows:
             sums.append(weights.bmm(value).view(-1, width))
             totals.append(weights.sum(-1).view(-1, 1))
         mixed, total = (torch.cat(own).index_select(0, back).to(dtype) for own in (sums, totals))
-        safe = total.min() > 1 / _LARGEST and total.max() < _LARGEST
-        return mixed.div_(total).view(len(qkv), -1) if safe else None
+        mixed /= total
+        if not (safe := total.clamp(1 / _LARGEST, _LARGEST) == total).all():
+            mixed = mixed.where(safe, self._padded(qkv).view_as(mixed))
+        return mixed.view(len(qkv), -1)
 
     @cached_property
     def _groups(self) -> tuple[list[tuple[Tensor, Tensor]], Tensor]:

@@ -71,12 +71,11 @@ def mixed_precision(device: torch.device) -> torch.autocast:
 def pair_gradients(
     outputs: Sequence[tuple[Tensor, ...]], gradients: Sequence[Scores]
 ) -> list[tuple[Tensor, Tensor]]:
-    """Each output tensor with its gradient, where that isn't zero."""
+    """Each output tensor with its gradient."""
     return [
         (tensor, torch.as_tensor(part).to(tensor))
         for output, gradient in zip(outputs, gradients, strict=True)
         for tensor, part in zip(output, gradient, strict=False)
-        if part.any()
     ]
 
 

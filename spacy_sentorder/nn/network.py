@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import chain, islice
 from typing import Any
 
 import numpy as np
@@ -73,9 +72,7 @@ class OnePass(Network):
 
     def forward(self, sets: Sequence[Sequence[str]]) -> list[tuple[Tensor, ...]]:
         """The tensors of `Scores` for each set."""
-        pieces = iter(self.reader.pieces(chain(*sets)))
-        layouts = (self.reader.windows([*islice(pieces, len(sentences))]) for sentences in sets)
-        windows = [window for layout in layouts for window in layout]
+        windows = [window for sentences in sets for window in self.reader.windows(sentences)]
         numbers = np.arange(len(windows)).repeat([len(window) for window in windows])
         return self.heads.score_narrow(self._encode(windows), [*map(len, sets)], numbers)
 

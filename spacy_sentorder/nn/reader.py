@@ -1,6 +1,6 @@
 """Turn sentences into word pieces, and pack those into windows that the encoder can read."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from math import ceil
 
 from tokenizers import Tokenizer
@@ -23,19 +23,23 @@ class Reader:
         self.window_pieces = positions - len(self.frame)
         self.sentence_pieces = min(sentence_pieces, self.window_pieces)
 
-    def pieces(self, sentences: Iterable[str]) -> list[list[int]]:
+    def pieces(self, sentence: str) -> list[int]:
         """A long sentence is read as its start and end, where the links to its neighbours are."""
-        limit, lead = self.sentence_pieces, " " if self.frame else ""
-        chars, tail = limit * _CHARS_PER_PIECE, limit // 4
-        texts = [
-            lead + (f"{s[:chars]} {s[-chars:]}" if len(s) > 2 * chars else s) for s in sentences
-        ]
-        encodings = self._tokenizer.encode_batch_fast(texts, add_special_tokens=not self.frame)
-        all_ids = (encoding.ids for encoding in encodings)
-        return [ids if len(ids) <= limit else ids[: limit - tail] + ids[-tail:] for ids in all_ids]
+        limit = self.sentence_pieces
+        chars = limit * _CHARS_PER_PIECE
+        if len(sentence) > 2 * chars:
+            sentence = f"{sentence[:chars]} {sentence[-chars:]}"
+        # Encoding in batches would start a pool of threads, on which a forked child can hang.
+        if self.frame:
+            ids = self._tokenizer.encode(f" {sentence}", add_special_tokens=False).ids
+        else:
+            ids = self._tokenizer.encode(sentence).ids
+        tail = limit // 4
+        return ids if len(ids) <= limit else ids[: limit - tail] + ids[-tail:]
 
-    def windows(self, all_pieces: Sequence[list[int]]) -> list[Window]:
+    def windows(self, sentences: Sequence[str]) -> list[Window]:
         """Windows of about equal length. They keep the sentences' order, which must be blind."""
+        all_pieces = [self.pieces(sentence) for sentence in sentences]
         total = sum(map(len, all_pieces))
         windows: list[Window] = []
         length = 0

@@ -60,7 +60,8 @@ class Trainer:
         self.network.weights_changed()
 
     def _backward(self) -> None:
-        if pairs := [p for batch in self._gradients for p in pair_gradients(self._outputs, batch)]:
+        pairs = [pair for batch in self._gradients for pair in pair_gradients(self._outputs, batch)]
+        if pairs := [(tensor, gradient) for tensor, gradient in pairs if gradient.any()]:
             tensors, gradients = zip(*pairs, strict=True)
             torch.autograd.backward(tensors, gradients)
         self._sets, self._outputs, self._gradients = (), [], []
