@@ -30,7 +30,8 @@ from spacy_sentorder.pipelines import ORDERER, POSITIONS, blank_pipeline
 from spacy_sentorder.streams import SCORING
 from spacy_sentorder.training.reading import Sample
 
-_TRAINING_STEPS = 20
+_TRAINING_STEPS = 40
+"""Twice this many use up about one pool of examples, which is read all at once."""
 
 
 def features(abstracts: Texts, paragraphs: Texts) -> None:
@@ -120,10 +121,10 @@ def training(corpus: Path) -> None:
         for _, batch in islice(batches(), 2 * _TRAINING_STEPS)
     ]
     network = checkpoint.loads(checkpoint.locate("fast").read_bytes())
-    ours = bare = 0.0
-    for half in (plain[:_TRAINING_STEPS], plain[_TRAINING_STEPS:]):
-        ours += seconds(list, islice(steps, _TRAINING_STEPS))
-        bare += seconds(bare_training, network, half)
+    # Whichever goes first compiles the kernels for a batch's sizes, so they take turns at that.
+    ours = seconds(list, islice(steps, _TRAINING_STEPS))
+    bare = seconds(bare_training, network, plain)
+    ours += seconds(list, islice(steps, _TRAINING_STEPS))
     show("fast: spacy train against a bare loop", f"{bare / ours:.0%} of its speed")
 
 

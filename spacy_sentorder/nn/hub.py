@@ -131,8 +131,11 @@ def _convert(path: Path, kind: str, shape: EncoderShape) -> dict[str, Tensor]:
     stored = {_rename(name): name for name in file.keys()}  # noqa: SIM118
 
     def read(*names: str) -> Tensor:
-        parts = [file.get_tensor(stored[name]) for name in names]
-        return torch.cat(parts) if len(parts) > 1 else parts[0]  # mapped from the file, not copied
+        if len(names) == 1:
+            return file.get_tensor(stored[names[0]])  # mapped from the file, not copied
+        # Through a mapping of their own, so that their pages are let go once they are copied.
+        with safe_open(path, "pt") as again:
+            return torch.cat([again.get_tensor(stored[name]) for name in names])
 
     modules = {"input_norm": ["embeddings.LayerNorm"]}
     depths = range(shape.layers)
