@@ -52,7 +52,7 @@ class Reader:
         if not (path := self.cache / f"{name}.npz").exists():
             normal = [list(map(normalize, text)) for text in texts]
             orders = [np.argsort(list(map(canonical_key, text))) for text in normal]
-            blind = [sorted(text, key=canonical_key) for text in normal]
+            blind = [[text[i] for i in order] for text, order in zip(normal, orders, strict=True)]
             read = zip(self.network.predict(blind), orders, strict=True)
             np.savez(
                 path, *(part for scores, order in read for part in scores.take(np.argsort(order)))

@@ -29,17 +29,20 @@ def test_a_float_kernel_gives_the_product(dtype):
     assert errors(found, F.linear(x, weight, bias)).max() < 0.01
 
 
-@needs_int8
+@pytest.mark.parametrize("rounded", [False, pytest.param(True, marks=needs_int8)])
 @pytest.mark.parametrize("after_gelu", [False, True])
 @pytest.mark.parametrize("dtype", [torch.float32, torch.bfloat16])
-def test_an_int8_kernel_is_close_to_the_product_in_any_batch(after_gelu, dtype):
+def test_a_kernel_is_close_to_the_product_in_any_batch(rounded, after_gelu, dtype):
     weight, bias, x = layer()
     x *= torch.logspace(-1, 2, 32)[:, None]
     x[0] = 0
     x = F.gelu(x) if after_gelu else x
-    kernel = in_int8(weight.clone(), bias.to(dtype), after_gelu, None)
+    if rounded:
+        kernel = in_int8(weight.clone(), bias.to(dtype), after_gelu, None)
+    else:
+        kernel, x = in_float(weight, bias.to(dtype)), x.to(dtype)
     found = kernel(x.clone())
-    assert errors(found, F.linear(x, weight, bias)).max() < 0.05
+    assert errors(found, F.linear(x.float(), weight, bias)).max() < 0.05
     torch.testing.assert_close(kernel(x[16:]), found[16:], rtol=1e-2, atol=1e-3)
 
 

@@ -106,7 +106,8 @@ class OnePass(Network):
         if (lower := self.settings.merge_after) is not None:
             x = self.encoder(x, lengths.tolist(), depths[:lower], dtype)
             # A sentence's first piece stays alone.
-            firsts = np.flatnonzero((places_in(sizes) % 2 == 1) | (places_in(sizes) == 0))
+            places = places_in(sizes)
+            firsts = np.flatnonzero((places % 2 == 1) | (places == 0))
             x, sizes, depths = _means(x, put(firsts)), sizes // 2 + 1, depths[lower:]
             lengths = np.add.reduceat(sizes, starts_of(counts))
         x = self.encoder(x, lengths.tolist(), depths, dtype)
