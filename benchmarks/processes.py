@@ -68,7 +68,6 @@ def interfaces(abstracts: list[list[str]], count: int = 2000) -> None:
             "order, one text at a time": lambda: [order(text, nlp=nlp) for text in texts],
             "sentorder order": partial(command, "order"),
             "sentorder score": partial(command, "score"),
-            "sentorder score --ray": partial(command, "score", "--ray"),
         }
         for name, run in ways.items():
             show(f"fast: {name}", f"{count / seconds(run):.0f} abstracts a second")

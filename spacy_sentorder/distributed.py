@@ -61,8 +61,7 @@ def score_corpus(
         check_unused(folder)
     if model not in SHIPPED and Path(model).exists():
         model = os.path.abspath(model)
-    if not ray.is_initialized():
-        ray.init(address, include_dashboard=False, logging_level=logging.ERROR, log_to_driver=False)
+    _connect(address)
     if not (room := int(ray.cluster_resources().get("GPU" if gpu else "CPU", 0))):
         raise ValueError(f"The Ray cluster has no {'GPU' if gpu else 'CPU'}.")
 
@@ -91,6 +90,23 @@ def score_corpus(
             _Lines(str(folder), file_format="jsonl"), ray_remote_args={"num_cpus": 0}
         )
     return None
+
+
+def _connect(address: str | None) -> None:
+    """Join a running cluster. One that is started here would query cloud metadata addresses."""
+    if ray.is_initialized():
+        return
+    if not address or address == "local":
+        raise ValueError(
+            "Scoring on Ray needs a running cluster: give --address HOST:PORT, or --address auto "
+            "on one of its machines. On one machine, plain `sentorder score` is faster."
+        )
+    stray = os.environ.pop("RAY_ADDRESS", None)  # Ray would let it overrule "auto"
+    try:
+        ray.init(address, logging_level=logging.ERROR, log_to_driver=False)
+    finally:
+        if stray is not None:
+            os.environ["RAY_ADDRESS"] = stray
 
 
 def find_corpus(sources: Iterable[str | Path]) -> tuple[list[str], bool]:

@@ -2,6 +2,8 @@
 
 import gzip
 import json
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from threading import Thread
 
 import psutil
 import pyarrow as pa
@@ -15,15 +17,39 @@ from spacy_sentorder import distributed
 RECORDS = [{"id": i, "text": " ".join(text)} for i, text in enumerate(counted_texts(600))]
 
 
+class Proxy(BaseHTTPRequestHandler):
+    """Stands in for the outside world, and notes what is asked of it."""
+
+    def parse_request(self):
+        self.server.asked.append(self.raw_requestline)
+        return False
+
+
 @pytest.fixture(scope="module", autouse=True)
-def cluster():
-    # By default Ray's workers give way to every other process, and starve on a busy machine.
-    eager = {"worker_niceness": 0}
-    ray.init(
-        "local", num_cpus=1, include_dashboard=False, log_to_driver=False, _system_config=eager
-    )
-    yield
-    ray.shutdown()
+def cluster(tmp_path_factory):
+    """Its home is a scratch folder, with the file that stops Ray's cloud metadata requests."""
+    home = tmp_path_factory.mktemp("home")
+    (home / "ray_bootstrap_config.yaml").write_text("max_workers: 0\n")
+    with HTTPServer(("127.0.0.1", 0), Proxy) as proxy, pytest.MonkeyPatch.context() as patch:
+        proxy.asked = []
+        Thread(target=proxy.serve_forever, daemon=True).start()
+        for name in ("http_proxy", "https_proxy"):
+            patch.setenv(name, f"http://127.0.0.1:{proxy.server_port}")
+        patch.setenv("no_proxy", "127.0.0.1,localhost")
+        patch.setenv("HOME", str(home))
+        patch.setenv("USERPROFILE", str(home))
+        patch.setenv("RAY_USAGE_STATS_ENABLED", "0")
+        patch.setenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")  # keeps every node on loopback
+        patch.setattr("ray._private.ray_constants.ENABLE_RAY_CLUSTER", False)
+        # By default Ray's workers give way to every other process, and starve on a busy machine.
+        eager = {"worker_niceness": 0}
+        ray.init(
+            "local", num_cpus=1, include_dashboard=False, log_to_driver=False, _system_config=eager
+        )
+        yield
+        ray.shutdown()
+        proxy.shutdown()
+    assert proxy.asked == []
 
 
 @pytest.fixture
