@@ -23,11 +23,11 @@ from spacy_sentorder.cli.workflow import convert
 from spacy_sentorder.evaluation import peers
 from spacy_sentorder.evaluation.order import evaluate_order
 from spacy_sentorder.evaluation.tasks import TASKS
+from spacy_sentorder.io.streams import SCORING
 from spacy_sentorder.ml.architectures import network_of
 from spacy_sentorder.nn import checkpoint
 from spacy_sentorder.nn.base import Network
 from spacy_sentorder.pipelines import ORDERER, POSITIONS, blank_pipeline
-from spacy_sentorder.streams import SCORING
 from spacy_sentorder.training.reading import Sample
 
 _TRAINING_STEPS = 40

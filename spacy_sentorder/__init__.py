@@ -9,6 +9,7 @@ __all__ = [  # noqa: F405
     "SentenceOrderer",
     "alternatives",
     "insertion_point",
+    "latex_doc",
     "load",
     "make_doc",
     "markdown_doc",

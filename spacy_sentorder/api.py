@@ -5,18 +5,20 @@ from functools import cache
 
 import numpy as np
 from spacy.language import Language
+from spacy.tokens import Doc
 
 from .algorithms.rules import Rule
 from .doc.known import set_rules
-from .doc.orders import posteriors
 from .doc.sentences import check_sentences, is_blank, make_doc
-from .pipelines import ORDERER, POSITIONS, blank_pipeline
+from .doc.sets import ordered_sets
+from .pipelines import ORDERER, POSITIONS, blank_pipeline, load_models
 
 
-def load(name: str = "base") -> Language:
-    """An English pipeline with both components, on a shipped model, a folder or a hub id."""
-    nlp = blank_pipeline(str(name), {ORDERER: {}, POSITIONS: {}})
+def load(name: str = "base", lang: str = "en") -> Language:
+    """A pipeline with both components, on a shipped model, a folder or a hub id."""
+    nlp = blank_pipeline(str(name), {ORDERER: {}, POSITIONS: {}}, lang)
     nlp.initialize()
+    load_models(nlp)
     return nlp
 
 
@@ -52,7 +54,7 @@ def order(
         rules.append(Rule(name, number(pair[0], name), before=number(pair[1], name)))
 
     nlp = _default_pipeline() if nlp is None else nlp
-    doc = make_doc(nlp, [given[index] for index in kept])
+    doc = _one_set(nlp, [given[index] for index in kept])
     set_rules(doc, rules)
     ordered = (given[kept[index]] for index in nlp(doc)._.sent_order)
     return [sentence if is_blank(sentence) else next(ordered) for sentence in given]
@@ -65,14 +67,18 @@ def insertion_point(sentences: Iterable[str], new: str, *, nlp: Language | None 
         raise ValueError(f"new must be a string with some text, not {new!r}.")
     kept = [index for index, sentence in enumerate(given) if not is_blank(sentence)]
     nlp = _default_pipeline() if nlp is None else nlp
-    # On one line, so that they are one set under either scope.
-    lines = [" ".join(sentence.split()) for sentence in (*(given[i] for i in kept), new)]
-    for members, posterior in posteriors(nlp(make_doc(nlp, lines))):
+    for own in ordered_sets(nlp(_one_set(nlp, [*(given[index] for index in kept), new]))):
+        members, posterior = [unit.start for unit in own.units], own.posterior()
         *rest, last = np.argsort(members)
         if members[last] == len(kept):
             place = posterior.insertion_earnings(np.array(rest, dtype=int), last).argmax()
             return kept[members[rest[place - 1]]] + 1 if place else 0
     return len(given)
+
+
+def _one_set(nlp: Language, sentences: list[str]) -> Doc:
+    """On one line, so that they are one set under any scope."""
+    return make_doc(nlp, [" ".join(sentence.split()) for sentence in sentences])
 
 
 @cache

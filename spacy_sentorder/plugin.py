@@ -4,7 +4,7 @@ from .api import insertion_point, load, order
 from .components import splitter
 from .components.orderer import SentenceOrderer
 from .components.positions import PositionDistribution
-from .doc.boundaries import markdown_doc
+from .doc.boundaries import latex_doc, markdown_doc
 from .doc.extensions import register_extensions
 from .doc.orders import Move, alternatives
 from .doc.sentences import make_doc

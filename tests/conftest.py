@@ -67,10 +67,10 @@ def oracle():
 def cli(monkeypatch, capsysbinary):
     """Run `sentorder` in this process, with the oracle in place of the shipped model."""
 
-    def blank_pipeline(name, settings, real=pipelines.blank_pipeline):
+    def blank_pipeline(name, settings, lang="en", real=pipelines.blank_pipeline):
         if name == "base":
             settings = {factory: {**own, "model": ORACLE} for factory, own in settings.items()}
-        return real(name, settings)
+        return real(name, settings, lang)
 
     def run(*arguments, stdin=""):
         monkeypatch.setattr(sys, "argv", ["sentorder", *map(str, arguments)])

@@ -6,9 +6,24 @@ from importlib.util import resolve_name
 
 from helpers import ROOT
 
-LAYERS = ["algorithms", "nn", "doc", "ml", "components", "pipelines", "streams", "training"]
+LAYERS = [
+    "segment",
+    "algorithms",
+    "nn",
+    "doc",
+    "ml",
+    "components",
+    "pipelines",
+    "io",
+    "training",
+]
 LAYERS += ["visualize", "evaluation", "api", "distributed", "plugin", "cli"]
-BARRED = {"algorithms": {"spacy", "torch"}, "nn": {"spacy", "thinc"}, "doc": {"torch"}}
+BARRED = {
+    "segment": {"spacy", "torch", "numpy"},
+    "algorithms": {"spacy", "torch"},
+    "nn": {"spacy", "thinc"},
+    "doc": {"torch"},
+}
 
 
 def imports():

@@ -7,7 +7,9 @@ from hypothesis import strategies as st
 
 from spacy_sentorder import make_doc
 from spacy_sentorder.algorithms.text import normalize
-from spacy_sentorder.doc.sentences import find_paragraphs, find_sentences, rebuild_text
+from spacy_sentorder.doc.sentences import find_leaves, find_sentences
+from spacy_sentorder.segment import tree
+from spacy_sentorder.segment.writer import placed, write
 
 blank = spacy.blank("en")
 PROSE = [
@@ -23,6 +25,16 @@ SHOP = ["It was closed.", "We walked to the shop.", "So we went home."]
 def split(text):
     doc = blank(text) if isinstance(text, str) else text
     return [" ".join(sentence.text.split()) for sentence in find_sentences(doc)]
+
+
+def find_paragraphs(doc, sentences):
+    return tree.paragraphs(find_leaves(doc))
+
+
+def rebuild_text(doc, order):
+    return write(
+        doc.text, find_leaves(doc), placed([range(i, i + 1) for i in sorted(order)], order)
+    )
 
 
 def paragraphs(text):

@@ -8,20 +8,26 @@ from typing import Any
 
 from spacy.tokens import Doc
 
-from ..doc.files import STDIN, Document
-from ..doc.lines import LINE_END
 from ..doc.orders import replay_moves
 from ..doc.sentences import find_sentences
-from .running import replace_file, write, write_json
-from .texts import Processed
+from ..io.documents import Document
+from ..io.formats import STDIN
+from ..io.outputs import is_stream, replace_file
+from ..segment.lines import LINE_END
+from .running import Processed, write, write_json
 
 
 def check_texts(processed: Processed, as_json: bool, diff: bool, fix: bool, encoding: str) -> bool:
     """Returns whether any move was suggested."""
     found = False
     for document, doc in processed:
-        if fix and (document.number or document.path == STDIN or document.path.suffix == ".gz"):
-            raise ValueError(f"--fix rewrites text and Markdown files, not {document.name}.")
+        if fix and (
+            document.number
+            or document.path == STDIN
+            or document.path.suffix == ".gz"
+            or is_stream(document.path)
+        ):
+            raise ValueError(f"--fix rewrites text, Markdown and LaTeX files, not {document.name}.")
         findings = _findings(doc)
         found |= bool(findings)
         if as_json:
@@ -45,13 +51,13 @@ def _findings(doc: Doc) -> list[dict[str, Any]]:
     lines = [int(text.startswith("\ufeff")), *(match.end() for match in LINE_END.finditer(text))]
     findings = []
     for move, index, passed in replay_moves(doc)[0]:
-        line = bisect_right(lines, sentences[index].start)
+        line = bisect_right(lines, sentences[index].leaf.start)
         moved, other = (shorten(sentences[i].shown, 50, placeholder="...") for i in (index, passed))
         side = "before" if move.target < move.source else "after"
         findings.append(
             {
                 "line": line,
-                "column": sentences[index].start - lines[line - 1] + 1,
+                "column": sentences[index].leaf.start - lines[line - 1] + 1,
                 "sentence": sentences[index].shown,
                 "source": move.source,
                 "target": move.target,

@@ -2,7 +2,7 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Argument, Option
@@ -14,6 +14,7 @@ from .options import (
     Gpu,
     Json,
     Kind,
+    Lang,
     Limit,
     Model,
     Paragraphs,
@@ -21,8 +22,13 @@ from .options import (
     Refine,
     Scope,
     ScopeOption,
+    Strict,
     Task,
+    TextField,
 )
+
+if TYPE_CHECKING:
+    from .running import Run
 
 app = typer.Typer(
     help="Put sentences in order, check drafts, and find summaries and sections.",
@@ -36,25 +42,46 @@ judge = typer.Typer(help="Run a blind study in which people compare two orders o
 _ORDERER, _POSITIONS = "sentence_orderer", "position_distribution"
 
 
+def _run(
+    files: list[Path] | None,
+    model: str,
+    lang: str | None,
+    gpu_id: int,
+    encoding: str,
+    kind: str | None,
+    text_field: str | None,
+    strict: bool = False,
+) -> "Run":
+    from ..io.records import Reading
+    from .running import Run
+
+    return Run(
+        files, model, lang, gpu_id, Reading(encoding, kind and str(kind), text_field), strict
+    )
+
+
 @app.command()
 def order(
     files: Files = None,
-    scope: ScopeOption = Scope.doc,
+    scope: ScopeOption = Scope.nested,
     refine: Refine = None,
     as_json: Json = False,
     model: Model = "base",
+    lang: Lang = None,
     gpu_id: Gpu = -1,
     encoding: Encoding = "utf-8",
     kind: Kind = None,
+    text_field: TextField = None,
+    strict: Strict = False,
 ) -> None:
     """Print the text with its sentences in their predicted order."""
-    from .running import process
     from .texts import print_orders
 
     own: dict[str, object] = {"scope": scope.value, "review": []}
     if refine is not None:
         own["refine"] = refine
-    print_orders(process(files, model, {_ORDERER: own}, gpu_id, encoding, kind), as_json)
+    with _run(files, model, lang, gpu_id, encoding, kind, text_field, strict) as run:
+        print_orders(run.process({_ORDERER: own}), as_json)
 
 
 @app.command()
@@ -64,17 +91,22 @@ def check(
     fix: Annotated[bool, Option("--fix", help="Make the moves in the file itself.")] = False,
     as_json: Json = False,
     model: Model = "base",
+    lang: Lang = None,
     gpu_id: Gpu = -1,
     encoding: Encoding = "utf-8",
     kind: Kind = None,
+    text_field: TextField = None,
+    strict: Strict = False,
 ) -> None:
     """Find sentences that are out of place in their paragraph, and exit 1 if any are."""
-    from ..streams import CHECKING
+    from ..io.formats import FORMATS, TEXTS
+    from ..io.streams import CHECKING
     from .check import check_texts
-    from .running import process
 
-    processed = process(files, model, CHECKING, gpu_id, encoding, kind)
-    raise typer.Exit(int(check_texts(processed, as_json, diff, fix, encoding)))
+    with _run(files, model, lang, gpu_id, encoding, kind, text_field, strict) as run:
+        processed = run.process(CHECKING, run.find(formats=TEXTS if fix else FORMATS))
+        found = check_texts(processed, as_json, diff, fix, encoding)
+    raise typer.Exit(int(found))
 
 
 @app.command()
@@ -82,30 +114,35 @@ def score(
     files: Files = None,
     field: Annotated[str, Option(help="The field to add to each record.")] = "coherence",
     ray: Annotated[bool, Option("--ray", help="Share JSONL or Parquet among Ray workers.")] = False,
-    address: Annotated[str | None, Option(help="A Ray cluster. Default: this machine.")] = None,
+    address: Annotated[str | None, Option(help="A running Ray cluster, or auto.")] = None,
     workers: Annotated[int | None, Option(min=1, help="Default: one for each CPU or GPU.")] = None,
     output: Annotated[
-        Path | None, Option("--output", "-o", help="With --ray, a new folder for the results.")
+        Path | None,
+        Option(
+            "--output",
+            "-o",
+            help="A file, or with --ray a folder. An interrupted run resumes when run again.",
+        ),
     ] = None,
     as_json: Json = False,
     model: Model = "base",
+    lang: Lang = None,
     gpu_id: Gpu = -1,
     encoding: Encoding = "utf-8",
     kind: Kind = None,
+    text_field: TextField = None,
+    strict: Strict = False,
 ) -> None:
-    """Score each text's coherence from 0 to 1. JSONL records keep their other fields."""
-    from ..streams import SCORING
-    from .cluster import score_on_ray
-    from .running import process
-    from .texts import print_scores
+    """Score each text's coherence from 0 to 1. Records keep their other fields."""
+    from .score import score_here, score_on_ray
 
-    if ray:
-        cluster = {"address": address, "workers": workers, "gpu": gpu_id >= 0}
-        score_on_ray(files, output, model=model, field=field, encoding=encoding, **cluster)
-    elif address or workers or output:
-        raise ValueError("--address, --workers and --output need --ray.")
-    else:
-        print_scores(process(files, model, SCORING, gpu_id, encoding, kind), as_json, field)
+    with _run(files, model, lang, gpu_id, encoding, kind, text_field, strict) as run:
+        if ray:
+            score_on_ray(run, output, field, address, workers)
+        elif address or workers:
+            raise ValueError("--address and --workers need --ray.")
+        else:
+            score_here(run, output, as_json, field)
 
 
 @app.command()
@@ -115,17 +152,19 @@ def summarize(
     words: Annotated[int | None, Option(min=1, help="At most this many words.")] = None,
     as_json: Json = False,
     model: Model = "base",
+    lang: Lang = None,
     gpu_id: Gpu = -1,
     encoding: Encoding = "utf-8",
     kind: Kind = None,
+    text_field: TextField = None,
+    strict: Strict = False,
 ) -> None:
     """Print the sentences that best sum up each text."""
-    from .running import process
     from .texts import print_summaries
 
     settings = {_POSITIONS: {"section_method": "ppd"}}
-    processed = process(files, model, settings, gpu_id, encoding, kind)
-    print_summaries(processed, as_json, sentences, words)
+    with _run(files, model, lang, gpu_id, encoding, kind, text_field, strict) as run:
+        print_summaries(run.process(settings), as_json, sentences, words)
 
 
 @app.command()
@@ -133,15 +172,18 @@ def sections(
     files: Files = None,
     as_json: Json = False,
     model: Model = "base",
+    lang: Lang = None,
     gpu_id: Gpu = -1,
     encoding: Encoding = "utf-8",
     kind: Kind = None,
+    text_field: TextField = None,
+    strict: Strict = False,
 ) -> None:
     """Print each text cut into sections."""
-    from .running import process
     from .texts import print_sections
 
-    print_sections(process(files, model, {_POSITIONS: {}}, gpu_id, encoding, kind), as_json)
+    with _run(files, model, lang, gpu_id, encoding, kind, text_field, strict) as run:
+        print_sections(run.process({_POSITIONS: {}}), as_json)
 
 
 @app.command()
@@ -150,20 +192,22 @@ def view(
     output: Annotated[
         Path | None, Option("--output", "-o", help="The HTML file. Default: standard output.")
     ] = None,
-    scope: ScopeOption = Scope.doc,
+    scope: ScopeOption = Scope.nested,
     as_json: Json = False,
     model: Model = "base",
+    lang: Lang = None,
     gpu_id: Gpu = -1,
     encoding: Encoding = "utf-8",
     kind: Kind = None,
+    text_field: TextField = None,
+    strict: Strict = False,
 ) -> None:
     """Draw each text's positions, order and moves on one self-contained HTML page."""
-    from .running import process
     from .texts import write_pictures
 
     settings = {_ORDERER: {"scope": scope.value}, _POSITIONS: {}}
-    processed = process(files, model, settings, gpu_id, encoding, kind, keep=True)
-    write_pictures(processed, as_json, output)
+    with _run(files, model, lang, gpu_id, encoding, kind, text_field, strict) as run:
+        write_pictures(run.process(settings, run.find(output), keep=True), as_json, output)
 
 
 @app.command()
@@ -175,13 +219,16 @@ def train(
     ] = None,
     as_json: Json = False,
     model: Model = "base",
+    lang: Lang = None,
     gpu_id: Gpu = -1,
     encoding: Encoding = "utf-8",
+    text_field: TextField = None,
 ) -> None:
     """Adapt a model to your own texts, and print Kendall's tau before and after."""
     from .models import train_model
 
-    train_model(texts, output, model, steps, gpu_id, encoding, as_json)
+    run = _run([texts], model, lang, gpu_id, encoding, None, text_field)
+    train_model(run, texts, output, steps, as_json)
 
 
 @app.command()
@@ -196,15 +243,19 @@ def evaluate(
     output: Annotated[Path | None, Option("--output", "-o", help="Save the JSON here.")] = None,
     as_json: Json = False,
     model: Model = "base",
+    lang: Lang = None,
     gpu_id: Gpu = -1,
     encoding: Encoding = "utf-8",
+    text_field: TextField = None,
 ) -> None:
     """Score a model on corpora, which it shuffles, and print the table."""
     from ..evaluation import tasks
     from .models import report
-    from .running import progress, use_gpu
+    from .running import progress
 
-    use_gpu(gpu_id)
+    run = _run(corpora, model, lang, gpu_id, encoding, None, text_field)
+    run.find(output)
+    run.use_gpu()
     with progress():
         results = tasks.evaluate(
             model,
@@ -214,7 +265,8 @@ def evaluate(
             paragraphs=paragraphs,
             with_peers=peers,
             orderer={"refine": refine, "decoder": decoder and decoder.value},
-            encoding=encoding,
+            lang=lang,
+            reading=run.reading,
         )
     report(results, as_json, output)
 
@@ -226,16 +278,20 @@ def make(
     first: Annotated[str, Option("--a", help="A model, or 'true' for the true order.")] = "base",
     second: Annotated[str, Option("--b", help="The same.")] = "true",
     texts: Annotated[int, Option(min=1, help="How many texts, chosen at random.")] = 30,
+    lang: Lang = None,
     gpu_id: Gpu = -1,
     encoding: Encoding = "utf-8",
+    text_field: TextField = None,
 ) -> None:
     """Write STUDY/study.html, which judges fill in, and STUDY/key.json, which they must not see."""
     from ..evaluation.study import make_study
-    from .running import progress, use_gpu, write
+    from .running import progress, write
 
-    use_gpu(gpu_id)
+    run = _run([corpus], first, lang, gpu_id, encoding, None, text_field)
+    run.find()
+    run.use_gpu()
     with progress():
-        page = make_study(corpus, study, (first, second), texts, encoding)
+        page = make_study(corpus, study, (first, second), texts, lang, run.reading)
     write(f"Send {page} to each judge, and keep the rest of {study} to yourself.\n")
 
 

@@ -1,39 +1,40 @@
 """The commands that train and evaluate."""
 
 import json
-import sys
+import signal
+from collections.abc import Iterator
 from pathlib import Path
+from time import monotonic
 
-from ..doc.files import check_unused
+from spacy.language import Language
+
 from ..evaluation import tasks
+from ..evaluation.common import check_readable
 from ..evaluation.order import evaluate_order
+from ..io.outputs import check_unused, replace_file
 from ..ml.architectures import export_checkpoint
-from ..pipelines import ORDERER, open_pipeline
+from ..pipelines import ORDERER, POSITIONS, blank_pipeline
 from ..training.adapt import adapt, hold_out
-from ..training.reading import read_corpus
-from .running import progress, use_gpu, write
+from ..training.reading import Sample, read_corpus
+from .running import Run, progress, say, write
+
+_TRIAL_TEXTS = 100
+_TRIAL_SPACING = 10
+"""Training goes on for this many times as long as a trial takes."""
 
 
-def train_model(
-    texts: Path,
-    output: Path,
-    model: str,
-    steps: int | None,
-    gpu_id: int,
-    encoding: str,
-    as_json: bool,
-) -> None:
+def train_model(run: Run, texts: Path, output: Path, steps: int | None, as_json: bool) -> None:
     check_unused(output)
-    use_gpu(gpu_id)
-    start = open_pipeline(model, {ORDERER: {"review": []}})
-    training, held_out = hold_out(list(read_corpus(texts, start, encoding)))
-    output.mkdir(parents=True, exist_ok=True)
-    print(f"Training on {len(training):,} texts, with {len(held_out)} held out.", file=sys.stderr)
+    run.find()
+    start = run.open({ORDERER: {"review": []}})
+    training, held_out = hold_out(list(read_corpus(texts, start, run.reading)))
+    check_readable(start, training, texts)
+    say(f"Training on {len(training):,} texts, with {len(held_out)} held out.")
     with progress():
         before = evaluate_order(start, held_out)[ORDERER]
-        nlp = adapt(model, training, start.lang or "en", steps, gpu_id)
-        nlp.to_disk(output)
-        export_checkpoint(getattr(nlp.get_pipe(ORDERER), "model", None), output, nlp.lang)
+        output.mkdir(parents=True, exist_ok=True)
+        stages = adapt(run.model, training, start.lang or "en", steps, run.gpu_id)
+        nlp = _train(stages, held_out[:_TRIAL_TEXTS], output)
         after = evaluate_order(nlp, held_out)[ORDERER]
     if as_json:
         write(json.dumps({"before": before, "after": after, "output": str(output)}) + "\n")
@@ -45,12 +46,43 @@ def train_model(
             )
         )
     if after["tau"] <= before["tau"]:
-        write(f"Training did not help on the held-out texts, so {model} may serve as well.\n")
+        write(f"Training did not help on the held-out texts, so {run.model} may serve as well.\n")
     write(f"Saved to {output}. Use it with --model, model.name or spacy.load.\n")
+
+
+def _train(stages: Iterator[tuple[Language, int]], trial: list[Sample], output: Path) -> Language:
+    """Until the run ends, `output` holds the checkpoint that has done best on the trial texts."""
+    stops: list[int] = []
+    numbers = signal.SIGINT, signal.SIGTERM
+    handlers = [signal.signal(number, lambda got, _: stops.append(got)) for number in numbers]
+    best, due = -2.0, 0.0
+    try:
+        for nlp, left in stages:
+            if left and (stops or monotonic() >= due):
+                began = monotonic()
+                if (tau := evaluate_order(nlp, trial)[ORDERER]["tau"]) > best:
+                    best = tau
+                    _export(nlp, output)
+                due = monotonic() + _TRIAL_SPACING * (monotonic() - began)
+            if left and stops:
+                both: dict = {ORDERER: {}, POSITIONS: {}}
+                blank_pipeline(str(output.resolve()), both, nlp.lang or "en").to_disk(output)
+                say(f"Interrupted. The best model so far, with τ {best:.3f}, is in {output}.")
+                raise SystemExit(128 + stops[0])
+        nlp.to_disk(output)
+        _export(nlp, output)
+    finally:
+        for number, handler in zip(numbers, handlers, strict=True):
+            signal.signal(number, handler)
+    return nlp
+
+
+def _export(nlp: Language, output: Path) -> None:
+    export_checkpoint(getattr(nlp.get_pipe(ORDERER), "model", None), output, nlp.lang)
 
 
 def report(results: dict, as_json: bool, output: Path | None) -> None:
     write(json.dumps(results) + "\n" if as_json else tasks.format_results(results))
     if output:
         output.parent.mkdir(parents=True, exist_ok=True)
-        output.write_text(json.dumps(results, indent=2), encoding="utf-8")
+        replace_file(output, json.dumps(results, indent=2).encode())

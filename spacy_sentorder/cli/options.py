@@ -10,7 +10,12 @@ from typer import Argument, Option
 class Format(StrEnum):
     text = "text"
     markdown = "markdown"
+    latex = "latex"
     jsonl = "jsonl"
+    json = "json"
+    csv = "csv"
+    tsv = "tsv"
+    parquet = "parquet"
     docbin = "docbin"
 
 
@@ -29,13 +34,14 @@ class Decoder(StrEnum):
 
 
 class Scope(StrEnum):
+    nested = "nested"
     doc = "doc"
     paragraph = "paragraph"
 
 
 Files = Annotated[
     list[Path] | None,
-    Argument(help="Text, Markdown, JSONL or DocBin files, or folders. Default: standard input."),
+    Argument(help="Text, Markdown, LaTeX or corpus files, or folders. Default: standard input."),
 ]
 Model = Annotated[
     str, Option("--model", "-m", help="base, fast, a checkpoint's folder or hub id, or a pipeline.")
@@ -43,10 +49,24 @@ Model = Annotated[
 Gpu = Annotated[int, Option("--gpu-id", "-g", help="The GPU to use, or -1 for the CPU.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON object for each text.")]
 Encoding = Annotated[str, Option(help="The input's text encoding.")]
+Lang = Annotated[
+    str | None,
+    Option(help="The text's language, which the model must read. Default: en, or a pipeline's."),
+]
+TextField = Annotated[
+    str | None, Option(help="The field or column that holds a record's text. Default: text.")
+]
+Strict = Annotated[bool, Option("--strict", help="Stop at the first bad record or file.")]
 Kind = Annotated[
     Format | None, Option("--format", help="The input's format. Default: by the file's name.")
 ]
-ScopeOption = Annotated[Scope, Option(help="With paragraph, no sentence leaves its own.")]
+ScopeOption = Annotated[
+    Scope,
+    Option(
+        help="nested orders each paragraph's sentences, then the paragraphs; paragraph does only "
+        "the first; doc lets sentences change paragraph."
+    ),
+]
 Refine = Annotated[
     int | None, Option(min=0, help="Read each text this many more times: slower, more accurate.")
 ]

@@ -1,18 +1,14 @@
 """The commands that print something about each text."""
 
-from collections.abc import Iterable
 from pathlib import Path
 
 from spacy.tokens import Doc
 
-from ..doc.files import Document
 from ..doc.sentences import find_sentences
 from ..doc.summary import summarize
-from ..streams import scored_line
+from ..io.outputs import replace_file
 from ..visualize.picture import render_page
-from .running import replace_file, write, write_json
-
-Processed = Iterable[tuple[Document, Doc]]
+from .running import Processed, write, write_json
 
 _MOST_PICTURES = 200
 
@@ -34,17 +30,6 @@ def print_orders(processed: Processed, as_json: bool) -> None:
                 text = "\n".join(document.content[index].strip() for index in doc._.sent_order)
             unended = bool(text) and not text.endswith(("\n", "\r"))
             write("\n" * bool(number) + text + "\n" * unended)
-
-
-def print_scores(processed: Processed, as_json: bool, field: str) -> None:
-    for document, doc in processed:
-        score = doc._.order_coherence
-        if document.record is not None:
-            write(scored_line(document, field, score))
-        elif as_json:
-            write_json(document, **{field: score})
-        else:
-            write(f"{'-' if score is None else format(score, '.3f')}\t{document.name}\n")
 
 
 def print_summaries(
@@ -82,15 +67,13 @@ def print_sections(processed: Processed, as_json: bool) -> None:
 def write_pictures(processed: Processed, as_json: bool, output: Path | None) -> None:
     docs: list[tuple[str, Doc]] = []
     for document, doc in processed:
-        if output and output.exists() and document.path.exists() and output.samefile(document.path):
-            raise ValueError(f"--output would overwrite the input, {document.path}.")
         if as_json and not output:
             write_json(document, html=render_page([(document.name, doc)]))
         elif len(docs) < _MOST_PICTURES:
             docs.append((document.name, doc))
         else:
             raise ValueError(f"One page holds {_MOST_PICTURES} texts at most. Give it fewer.")
-    if output:
+    if output and docs:
         replace_file(output, render_page(docs).encode(errors="replace"))
-    elif not as_json:
+    elif docs:
         write(render_page(docs))

@@ -1,6 +1,6 @@
 """What the two components share: running, training and scoring a model over sets of sentences."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from typing import Any, NamedTuple, cast
 
@@ -9,25 +9,33 @@ from spacy.language import Language
 from spacy.pipeline import TrainablePipe
 from spacy.tokens import Doc
 from spacy.training import Example, validate_examples
+from spacy.util import minibatch
 from thinc.api import Model, Optimizer
 
 from ..algorithms.scores import Scores
 from ..algorithms.truth import Truth, describe, true_order
 from ..doc.extensions import register_extensions
 from ..doc.gold import is_shuffled, shuffled_example, truth_of
-from ..doc.sentences import Sentence, blind_order, find_sentences, sentence_spans
+from ..doc.sentences import Sentence, blind_order, find_sentences, leaves_of, sentence_spans
 from ..ml.architectures import SetModel, network_of
 from ..ml.engine import Sets, TrainingSets, guard_forks
 from ..ml.listener import find_upstream
+from .languages import without_foreign
 from .sets import ScoredSet
 
 DEFAULT_MODEL = {"@architectures": "spacy_sentorder.OnePass.v1", "name": "base"}
 
 
+Wanted = Mapping[str, Sequence[Sequence[int]]]
+"""Sets of sentence indices, by their purpose."""
+Scored = dict[str, list[ScoredSet]]
+
+
 class Prediction(NamedTuple):
     sentences: list[Sentence]
-    sets: dict[str, list[ScoredSet]]
-    """By their purpose."""
+    sets: Scored
+    unread: str | None
+    """The text's language, if the model can't read it."""
 
 
 class SentenceSetPipe(TrainablePipe):
@@ -40,12 +48,9 @@ class SentenceSetPipe(TrainablePipe):
         super().__init__(nlp.vocab, model, name)
         self.scorer = scorer
         self._upstream = find_upstream(model, nlp)
+        self._stop_words = nlp.Defaults.stop_words
         guard_forks()
         register_extensions(force=True)
-
-    def find_sets(self, doc: Doc, sentences: list[Sentence]) -> dict[str, list[range]]:
-        """The runs of sentences to score, by purpose. One that serves several is read once."""
-        raise NotImplementedError
 
     def text_loss(self, scores: Scores, truth: Truth) -> tuple[float, Scores]:
         raise NotImplementedError
@@ -53,21 +58,58 @@ class SentenceSetPipe(TrainablePipe):
     def read(self, sets: Sets) -> list[Scores]:
         return self.model.predict(sets)
 
-    def predict(self, docs: Iterable[Doc]) -> list[Prediction]:
-        plans = []
-        for doc in docs:
-            found = find_sentences(doc)
-            extents = self.find_sets(doc, found)
-            members = {e: blind_order(found, e) for e in dict.fromkeys(chain(*extents.values()))}
-            plans.append((found, extents, members))
-        inputs = [[found[i] for i in m] for found, _, members in plans for m in members.values()]
+    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
+        """A Doc that fails goes to the error handler alone, and not with its batch."""
+        for docs in minibatch(stream, batch_size):
+            yield from self._annotated(docs)
+
+    def _annotated(self, docs: list[Doc]) -> Iterator[Doc]:
+        try:
+            self.set_annotations(docs, self.predict(docs))
+        except Exception as error:
+            if len(docs) == 1:
+                self.get_error_handler()(self.name, self, docs, error)
+                return
+        else:
+            yield from docs
+            return
+        yield from self._annotated(docs[: len(docs) // 2])
+        yield from self._annotated(docs[len(docs) // 2 :])
+
+    def readable(self, doc: Doc) -> Prediction:
+        """The Doc's sentences, with no sets yet."""
+        sentences = find_sentences(doc)
+        kept, unread = without_foreign(sentences, doc.lang_, self._stop_words)
+        if (
+            leaves_of(kept) != leaves_of(sentences)
+            and (network := network_of(self.model))
+            and network.language == "xx"
+        ):
+            kept, unread = sentences, None
+        return Prediction(kept, {}, unread)
+
+    def read_sets(self, jobs: Sequence[tuple[list[Sentence], Wanted]]) -> list[Scored]:
+        """Score the wanted sets of each Doc's sentences. One that serves twice is read once."""
+        plans = [
+            {
+                own: blind_order(sentences, own)
+                for own in dict.fromkeys(map(tuple, chain(*sets.values())))
+            }
+            for sentences, sets in jobs
+        ]
+        inputs = [
+            [s[i] for i in m]
+            for (s, _), plan in zip(jobs, plans, strict=True)
+            for m in plan.values()
+        ]
         scores = iter(self.read(inputs))
-        predictions = []
-        for found, extents, members in plans:
-            scored = {e: ScoredSet(e, indices, next(scores)) for e, indices in members.items()}
-            sets = {purpose: [scored[e] for e in own] for purpose, own in extents.items()}
-            predictions.append(Prediction(found, sets))
-        return predictions
+        found = []
+        for (_, wanted), plan in zip(jobs, plans, strict=True):
+            scored = {own: ScoredSet(members, next(scores)) for own, members in plan.items()}
+            found.append(
+                {job: [scored[tuple(own)] for own in sets] for job, sets in wanted.items()}
+            )
+        return found
 
     def initialize(
         self,

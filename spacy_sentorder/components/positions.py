@@ -15,8 +15,9 @@ from ..algorithms.sections import boundary_logits, rising_runs, section_starts
 from ..algorithms.summaries import summary_scores
 from ..algorithms.truth import Truth
 from ..doc.records import POSITION
-from ..doc.sentences import Sentence, find_paragraphs
-from .base import DEFAULT_MODEL, Prediction, SentenceSetPipe, check_choice
+from ..doc.sentences import Sentence, leaves_of
+from ..segment.tree import paragraphs
+from .base import DEFAULT_MODEL, Prediction, SentenceSetPipe, Wanted, check_choice
 from .sets import MARGIN, ScoredSet, find_passages, stitched
 
 
@@ -91,9 +92,13 @@ class PositionDistribution(SentenceSetPipe):
         self.summary_size = summary_size
         self.summary_method = check_choice("summary_method", summary_method, ("best", "ppd"))
         self.section_method = check_choice("section_method", section_method, ("best", "ppd"))
-        self._stop_words = nlp.Defaults.stop_words
 
-    def find_sets(self, doc: Doc, sentences: list[Sentence]) -> dict[str, list[range]]:
+    def predict(self, docs: Iterable[Doc]) -> list[Prediction]:
+        found = [self.readable(doc) for doc in docs]
+        scored = self.read_sets([(own.sentences, self._wanted(own.sentences)) for own in found])
+        return [own._replace(sets=sets) for own, sets in zip(found, scored, strict=True)]
+
+    def _wanted(self, sentences: list[Sentence]) -> Wanted:
         whole = range(len(sentences))
         passages = find_passages(sentences, whole, MARGIN) if self.section_method == "best" else []
         return {"whole": [whole], "sections": passages}
@@ -103,7 +108,7 @@ class PositionDistribution(SentenceSetPipe):
 
     def set_annotations(self, docs: Iterable[Doc], scores: list[Prediction]) -> None:
         """A sentence without text gets a flat PPD, and no place in the summary."""
-        for doc, (sentences, sets) in zip(docs, scores, strict=True):
+        for doc, (sentences, sets, unread) in zip(docs, scores, strict=True):
             [whole] = sets["whole"]
             members = whole.members
             logits = np.zeros((len(sentences), whole.scores.position.shape[1]))
@@ -111,7 +116,7 @@ class PositionDistribution(SentenceSetPipe):
             ppd = np.exp(log_softmax(logits, axis=1))
             worth = self._summary_scores(sentences, whole, ppd)
             summary = set(sorted(members, key=lambda index: -worth[index])[: self.summary_size])
-            starts = self._section_starts(doc, sentences, sets["sections"], ppd)
+            starts = self._section_starts(sentences, sets["sections"], ppd)
             tie_break = {index: place for place, index in enumerate(members)}
             records = [
                 {
@@ -123,6 +128,8 @@ class PositionDistribution(SentenceSetPipe):
                 }
                 for index, row in enumerate(ppd.tolist())
             ]
+            for record in records[:1]:
+                record["unread"] = unread
             POSITION.write(doc, [sentence.span for sentence in sentences], records, self.name)
 
     def _summary_scores(
@@ -138,22 +145,22 @@ class PositionDistribution(SentenceSetPipe):
         return dict(zip(read, scores.tolist(), strict=True))
 
     def _section_starts(
-        self, doc: Doc, sentences: list[Sentence], passages: list[ScoredSet], ppd: Floats
+        self, sentences: list[Sentence], passages: list[ScoredSet], ppd: Floats
     ) -> set[int]:
         """Where the writer has put headings below the title, those start the sections."""
         read = np.flatnonzero([bool(sentence.text) for sentence in sentences])
         if not (passages and passages[0].scores.together.size):
             found = read[rising_runs(ppd[read])].tolist()
         else:
-            paragraphs = [
+            parts = [
                 range(*np.searchsorted(read, [paragraph.start, paragraph.stop]))
-                for paragraph in find_paragraphs(doc, sentences)
+                for paragraph in paragraphs(leaves_of(sentences))
             ]
             logits = stitched(passages, boundary_logits, len(sentences))[read]
-            found = read[section_starts(logits, [p for p in paragraphs if p])].tolist()
+            found = read[section_starts(logits, [p for p in parts if p])].tolist()
         headed = [
             index
-            for index, (before, sentence) in enumerate(pairwise(sentences), 1)
-            if sentence.heading and not before.heading and len(read) and index > read[0]
+            for index, (before, leaf) in enumerate(pairwise(leaves_of(sentences)), 1)
+            if leaf.heading and not before.heading and len(read) and index > read[0]
         ]
         return {0, *(headed if headed and self.section_method == "best" else found)}

@@ -1,7 +1,7 @@
 """The sets of sentences that a model scores, and the passages that a long text is judged in."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -17,11 +17,11 @@ MARGIN = 2
 
 @dataclass
 class ScoredSet:
-    extent: range
-    """The indices, in the Doc, of sentences that are judged together."""
     members: list[int]
-    """Those of them that have text, in the canonical order, which the scores follow."""
+    """The indices of some sentences with text, in the canonical order, which the scores follow."""
     scores: Scores
+    units: list[range] = field(default_factory=list)
+    """In a set to order: the sentences that each member stands for."""
 
     @cached_property
     def posterior(self) -> Posterior:
@@ -31,11 +31,13 @@ class ScoredSet:
         return self.scores.take(np.argsort(self.members))
 
 
-def find_passages(sentences: Sequence[Sentence], extent: range, margin: int) -> list[range]:
+def find_passages(
+    sentences: Sequence[Sentence], extent: Iterable[int], margin: int
+) -> list[list[int]]:
     """Passages of two or more sentences that have text."""
     readable = [index for index in extent if sentences[index].text]
     passages = cut_passages([len(sentences[index].text) for index in readable], margin)
-    return [range(readable[p.start], readable[p.stop - 1] + 1) for p in passages if len(p) > 1]
+    return [readable[p.start : p.stop] for p in passages if len(p) > 1]
 
 
 def stitched(passages: Sequence[ScoredSet], judge: Callable[[Scores], Floats], n: int) -> Floats:

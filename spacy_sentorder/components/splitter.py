@@ -3,10 +3,9 @@
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..doc.boundaries import ensure_boundaries
+from ..doc.boundaries import split_doc
 
 
 @Language.component("sentorder_splitter", assigns=["token.is_sent_start", "doc.sents"])
 def split_sentences(doc: Doc) -> Doc:
-    ensure_boundaries(doc)
-    return doc
+    return split_doc(doc)

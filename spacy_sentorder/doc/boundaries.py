@@ -1,77 +1,89 @@
-"""Give a raw Doc its sentence boundaries, and keep on each sentence what its layout says of it."""
+"""Give a raw Doc its sentence boundaries, and keep on each sentence its leaf of the tree."""
 
-from typing import cast
+from bisect import bisect_left, bisect_right
+from itertools import pairwise
+from typing import Any, cast
 
 import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 from thinc.types import Ints2d
 
-from .layout import Piece, plain_pieces, settle_lines
-from .lines import LINE_END
-from .markdown import looks_like_markdown, markdown_pieces
+from ..segment.formats import read
+from ..segment.lines import Range
+from ..segment.tree import Leaf
 from .memo import text_of
-from .splitter import sentence_starts
 
 LAYOUT = "sentorder_layout"
 
 
 def markdown_doc(nlp: Language, text: str) -> Doc:
     """Return an unprocessed Doc of Markdown, in which only prose can move."""
-    doc = nlp.tokenizer(text)
-    ensure_boundaries(doc, markdown=True)
+    return split_doc(nlp.tokenizer(text), "markdown")
+
+
+def latex_doc(nlp: Language, text: str) -> Doc:
+    """Return an unprocessed Doc of LaTeX, in which only prose can move."""
+    return split_doc(nlp.tokenizer(text), "latex")
+
+
+def split_doc(doc: Doc, kind: str | None = None) -> Doc:
+    """Split a Doc into sentences, unless something has done so. `kind` names a reader."""
+    if doc.has_annotation("SENT_START"):
+        return doc
+    text = text_of(doc)
+    tokens = doc.to_array("IDX").tolist()
+    leaves = _aligned(read(text, doc.lang_ or "en", kind), tokens)
+    firsts = [0, *(bisect_left(tokens, leaf.opens) for leaf in leaves[1:])]
+    flags = np.full(len(tokens), -1)
+    flags[firsts] = 1
+    doc.from_array(["SENT_START"], cast(Ints2d, flags.astype(np.uint64)[:, None]))
+    for leaf, (first, stop) in zip(leaves, pairwise([*firsts, len(doc)]), strict=False):
+        span = Span(doc, first, stop)
+        doc.user_data[_key(span.start_char, span.end_char)] = _stored(leaf, text, span.start_char)
     return doc
 
 
-def ensure_boundaries(doc: Doc, *, markdown: bool = False) -> None:
-    """Split a Doc into sentences, unless something has done so."""
-    if doc.has_annotation("SENT_START"):
-        return
-    text, lang = text_of(doc), doc.lang_ or "en"
-    tokens = doc.to_array("IDX")
-    pieces = markdown_pieces(text, lang) if markdown or looks_like_markdown(text) else []
-    if markdown or (pieces and not _only_indented(text, pieces)):
-        starts = [piece.opens for piece in pieces]
-    else:
-        starts = sentence_starts(text, lang)
-        pieces = plain_pieces(text, starts) if LINE_END.search(text) else []
-    pieces = [p for p in settle_lines(text, _aligned(pieces, set(tokens.tolist()))) if p.gap]
-    flags = np.where(np.isin(tokens, starts[1:]), 1, -1)
-    flags[0] = 1
-    doc.from_array(["SENT_START"], cast(Ints2d, flags.astype(np.uint64)[:, None]))
-
-    by_start = {piece.opens: piece for piece in pieces}
-    for span in doc.sents if pieces else ():
-        if piece := by_start.get(span.start_char if span.start else starts[0]):
-            span._.set(LAYOUT, _shifted(piece, -span.start_char)._asdict())
+def stored_leaf(doc: Doc, chars: Range) -> Leaf | None:
+    """Of the sentence with these characters."""
+    if not (stored := doc.user_data.get(_key(*chars))):
+        return None
+    leaf = Leaf(**{"text": None} | stored).shifted(chars[0])
+    return leaf if "text" in stored else leaf._replace(text=text_of(doc)[leaf.start : leaf.end])
 
 
-def layout_of(span: Span) -> Piece | None:
-    stored = span._.get(LAYOUT) if span.doc.user_data else None
-    return _shifted(Piece(**stored), span.start_char) if stored else None
+def _key(start: int, end: int) -> Any:
+    """Where `span._` keeps the value. Going through that is many times slower."""
+    return "._.", LAYOUT, start, end
 
 
-def _only_indented(text: str, pieces: list[Piece]) -> bool:
-    """Plain text with an underlined title and indented paragraphs would parse as all code."""
-    blocks = [piece for piece in pieces if not piece.heading]
-    indented = (not p.text and text.endswith(("    ", "\t"), 0, p.opens) for p in blocks)
-    return bool(blocks) and all(indented) and "#" not in text
+def _stored(leaf: Leaf, text: str, start: int) -> dict[str, Any]:
+    """Its offsets count from its Span, so that they hold in a merged Doc."""
+    usual = Leaf._field_defaults | {"text": text[leaf.start : leaf.end]}
+    fields = leaf.shifted(-start)._asdict().items()
+    return {name: value for name, value in fields if name not in usual or value != usual[name]}
 
 
-def _shifted(piece: Piece, by: int) -> Piece:
-    return piece._replace(opens=piece.opens + by, start=piece.start + by, end=piece.end + by)
-
-
-def _aligned(pieces: list[Piece], tokens: set[int]) -> list[Piece]:
-    """A piece that starts inside a token joins the one before."""
-    aligned = pieces[:1]
-    for piece in pieces[1:]:
-        if piece.opens in tokens:
-            aligned.append(piece)
+def _aligned(leaves: list[Leaf], tokens: list[int]) -> list[Leaf]:
+    """Make each leaf open at a token. One that two leaves share goes to the sentence."""
+    aligned = leaves[:1]
+    for leaf in leaves[1:]:
+        last, index = aligned[-1], bisect_right(tokens, leaf.opens)
+        token = tokens[index - 1]
+        if token == leaf.opens > last.opens:
+            aligned.append(leaf)
+        elif not leaf.text:
+            if index < len(tokens) and last.opens < tokens[index] < leaf.end:
+                aligned.append(leaf._replace(opens=tokens[index], start=tokens[index]))
+        elif token > last.opens and (token >= last.end or not last.text):
+            aligned[-1] = last._replace(end=min(last.end, token))
+            aligned.append(leaf._replace(opens=token))
+        elif not last.text:
+            aligned[-1] = leaf._replace(opens=last.opens, item=leaf.item or last.item)
         else:
-            last = aligned[-1]
-            text = last.text and piece.text and f"{last.text} {piece.text}"
-            aligned[-1] = last._replace(end=piece.end, text=text)
+            held = last.held or leaf.held or leaf.gap != "sentence"
+            joined = {"end": leaf.end, "text": f"{last.text} {leaf.text}", "stop": leaf.stop}
+            aligned[-1] = last._replace(held=held, **joined)  # type: ignore[arg-type]
     return aligned
 
 

@@ -10,9 +10,10 @@ from spacy.tokens import Doc, Span
 
 from ..algorithms import positions
 from ..algorithms.scores import Floats, Ints
-from .orders import order_moves, revised_text
+from .orders import order_moves, ordered_text, revised_text
 from .records import ORDER, POSITION, Record
-from .sentences import rebuild_text, sentence_spans
+from .sentences import sentence_spans
+from .sets import precedence
 from .summary import summarize
 
 
@@ -26,20 +27,6 @@ def ordered_sents(doc: Doc) -> list[Span]:
     return [spans[index] for index in _by_rank(records)]
 
 
-def ordered_text(doc: Doc) -> str:
-    return rebuild_text(doc, sent_order(doc))
-
-
-def precedence(doc: Doc) -> Floats:
-    records = ORDER.of_doc(doc, "rank")
-    upper = np.ones((len(records), len(records)))  # sentences of different paragraphs never swap
-    for row, record in zip(upper, records, strict=True):
-        row[record["offset"] : record["offset"] + len(record["precedence"])] = record["precedence"]
-    matrix = np.where(np.tri(len(records), dtype=bool), 1 - upper.T, upper)
-    np.fill_diagonal(matrix, 0.5)
-    return matrix
-
-
 def constraints(doc: Doc) -> list[tuple[int, int, float]]:
     matrix = precedence(doc).tolist()
     return [
@@ -50,7 +37,16 @@ def constraints(doc: Doc) -> list[tuple[int, int, float]]:
 
 def order_confidence(doc: Doc) -> float:
     records = ORDER.of_doc(doc, "confidence")
-    return float(prod({record["offset"]: record["confidence"] for record in records}.values()))
+    # Up to format 3, each sentence held that of its set.
+    sets = {
+        record.get("offset"): record["confidence"] for record in records if "confidence" in record
+    }
+    return float(prod(sets.values()))
+
+
+def unread_language(doc: Doc) -> str | None:
+    records = (POSITION if POSITION.holds(doc) else ORDER).of_doc(doc)
+    return records[0].get("unread") if records else None
 
 
 def order_coherence(doc: Doc) -> float | None:
@@ -140,6 +136,7 @@ _EXTENSIONS: list[tuple[type[Doc] | type[Span], str, dict[str, Any]]] = [
     (Doc, "precedence", {"getter": precedence}),
     (Doc, "constraints", {"getter": constraints}),
     (Doc, "order_confidence", {"getter": order_confidence}),
+    (Doc, "unread_language", {"getter": unread_language}),
     (Doc, "order_coherence", {"getter": order_coherence}),
     (Doc, "order_moves", {"getter": order_moves}),
     (Doc, "revised_text", {"getter": revised_text}),

@@ -5,8 +5,9 @@ from typing import cast
 
 from spacy.tokens import Doc
 
-from ..algorithms.rules import Rule, Schedule, plan
-from .sentences import Sentence
+from ..algorithms.rules import Rule
+from ..segment.siblings import Siblings
+from ..segment.tree import Leaf
 
 _RULES = "sentorder_rules"
 
@@ -15,7 +16,7 @@ def set_rules(doc: Doc, rules: Sequence[Rule]) -> None:
     doc.user_data[_RULES] = [tuple(rule) for rule in rules]
 
 
-def read_rules(doc: Doc, sentences: Sequence[Sentence]) -> list[Rule]:
+def read_rules(doc: Doc, leaves: Sequence[Leaf]) -> list[Rule]:
     """In the Doc's sentence indices. A pin on part of a sentence pins that sentence."""
     rules = [Rule(*rule) for rule in doc.user_data.get(_RULES, ())]
     pins = [
@@ -25,26 +26,32 @@ def read_rules(doc: Doc, sentences: Sequence[Sentence]) -> list[Rule]:
     ]
     return rules + [
         Rule(f"the pin on sentence {index}", index, place=index)
-        for index, sentence in enumerate(sentences)
-        if any(start < sentence.end and sentence.start < end for start, end in pins)
+        for index, leaf in enumerate(leaves)
+        if any(start < leaf.end and leaf.start < end for start, end in pins)
     ]
 
 
-def schedule_of(rules: Sequence[Rule], extent: range, members: Sequence[int]) -> Schedule | None:
-    """The rules about one set's sentences, renumbered as `members` lists them."""
-    numbers = {index: number for number, index in enumerate(members)}
-    places = {index: place for place, index in enumerate(sorted(members))}
-    renumbered = []
+def pinned(rules: Sequence[Rule]) -> set[int]:
+    return {rule.sentence for rule in rules if rule.sentence == rule.place}
+
+
+def share_rules(rules: Sequence[Rule], sets: Sequence[Siblings]) -> list[list[Rule]]:
+    """The rules about each set, renumbered as it lists its units."""
+    shared: list[list[Rule]] = [[] for _ in sets]
+    found: dict[int | None, tuple[int, int, int]] = {}  # a sentence's set, number and place
+    for which, units in enumerate(sets if rules else ()):
+        by_place = sorted(enumerate(units), key=lambda numbered: numbered[1].start)
+        found |= {
+            u.start: (which, n, place) for place, (n, u) in enumerate(by_place) if len(u) == 1
+        }
     for name, sentence, place, before in rules:
-        if sentence not in extent:
-            continue
-        if sentence in numbers and place in places:
-            renumbered.append(Rule(name, numbers[sentence], place=places[place]))
-        elif sentence in numbers and before in numbers:
-            renumbered.append(Rule(name, numbers[sentence], before=numbers[before]))
+        own, other = found.get(sentence), found.get(before if place is None else place)
+        if own and other and own[0] == other[0]:
+            target = (None, other[1]) if place is None else (other[2], None)
+            shared[own[0]].append(Rule(name, own[1], *target))
         elif sentence != place and (before is None or before <= sentence):
             raise ValueError(
-                f"No order can satisfy {name}: a sentence can't leave its paragraph under "
-                'scope="paragraph", and a heading, code or a bare list marker never moves.'
+                f"No order can satisfy {name}: a sentence can't leave its paragraph except under "
+                'scope="doc", and a heading, code or a bare list marker never moves.'
             )
-    return plan(len(numbers), renumbered) if renumbered else None
+    return shared

@@ -70,10 +70,13 @@ class Records:
 
     def _require(self, field: str, records: Sequence[Record]) -> None:
         if records and field not in records[0]:
-            raise ValueError(
-                f"This Doc doesn't hold that result. Run '{self.component}' on it again"
-                + (", with the default `reorder` and `review`." if self is ORDER else ".")
-            )
+            raise self.lacking()
+
+    def lacking(self) -> ValueError:
+        return ValueError(
+            f"This Doc doesn't hold that result. Run '{self.component}' on it again"
+            + (", with the default `reorder` and `review`." if self is ORDER else ".")
+        )
 
     def _missing(self, doc: Doc, cause: str) -> ValueError:
         if any(isinstance(key, tuple) and self.extension in key for key in doc.user_data):
@@ -104,10 +107,9 @@ def _length(doc: Doc) -> int:
 
 
 ORDER = Records("sentorder_order", "sentence_orderer")
-"""`rank`; `offset`, the first index of the sentence's set; `precedence`, its row within that set;
-`opening` and `links`, the log-probabilities that it comes first, and that each member (in the
-canonical order) or the end follows it; `confidence`, in the set's order; `flow`; and `move`, which
-is None or holds the move's number, source, target and confidence."""
+"""`rank`; `flow`; and `move`, which is None or holds the move's number, source, target and
+confidence. The first record also has the Doc's `sets`, `confidence` and `unread` language."""
 POSITION = Records("sentorder_position", "position_distribution")
 """`ppd`; `tie_break`, the sentence's place in the canonical order; `summary`, a flag;
-`summary_score`; and `section`, a flag on each section's first sentence."""
+`summary_score`; and `section`, a flag on each section's first sentence. The first record also has
+the `unread` language."""

@@ -1,5 +1,6 @@
 """What the tasks share."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
@@ -11,7 +12,10 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..algorithms.metrics import bootstrap_interval
+from ..components.base import SentenceSetPipe
 from ..doc.sentences import make_doc
+from ..io.records import DEFAULT, Reading
+from ..io.streams import wrong_language
 from ..training.reading import Sample, read_corpus, starts_of
 
 Row = dict[str, Any]
@@ -20,17 +24,30 @@ Results = dict[str, Row]
 
 
 def read_samples(
-    path: Path, nlp: Language, limit: int = 0, paragraphs: bool = False, encoding: str = "utf-8"
+    path: Path,
+    nlp: Language,
+    limit: int = 0,
+    paragraphs: bool = False,
+    reading: Reading = DEFAULT,
 ) -> list[Sample]:
     """A corpus's texts, or their paragraphs of 3 or more sentences; with a limit, a random few."""
     samples = []
-    for sentences, record in read_corpus(path, nlp, encoding):
+    for sentences, record in read_corpus(path, nlp, reading):
         if paragraphs and (starts := starts_of(record, "paragraphs")):
             bounds = pairwise([*starts, len(sentences)])
             samples += [Sample(sentences[a:b], {}) for a, b in bounds if b - a > 2]
         elif sentences:
             samples.append(Sample(sentences, record))
     return [samples[i] for i in np.random.default_rng(0).permutation(len(samples))[: limit or None]]
+
+
+def check_readable(nlp: Language, samples: Sequence[Sample], name: Path) -> None:
+    """Refuse a corpus that is mostly in a language which the model doesn't read."""
+    pipe = next(own for _, own in nlp.pipeline if isinstance(own, SentenceSetPipe))
+    some = samples[:: len(samples) // 50 + 1]
+    found = Counter(pipe.readable(make_doc(nlp, sample.sentences)).unread for sample in some)
+    if 2 * found.pop(None, 0) < len(some):
+        raise ValueError(f"{name}: {wrong_language(found.most_common(1)[0][0], nlp.lang)}")
 
 
 def at_least(n: int, samples: Iterable[Sample]) -> list[Sample]:

@@ -13,7 +13,7 @@ from ..algorithms.merging import Question, merge_sort
 from ..algorithms.metrics import order_metrics
 from ..algorithms.posterior import Posterior
 from ..algorithms.scores import Floats, Ints
-from ..doc.files import read_lines
+from ..io.lines import read_lines
 from .common import Results, Row
 from .order import summarise
 

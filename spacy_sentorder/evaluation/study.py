@@ -7,29 +7,37 @@ from pathlib import Path
 from secrets import token_hex
 
 import numpy as np
-import spacy
 
 from ..algorithms.metrics import wilson_interval
-from ..pipelines import ORDERER, open_pipeline
+from ..io.records import Reading
+from ..pipelines import ORDERER, blank_pipeline, open_pipeline
+from ..training.reading import Sample
 from ..visualize.pages import fill
-from .common import Results, at_least, process, read_samples
+from .common import Results, at_least, check_readable, process, read_samples
 
 TRUE_ORDER = "true"
 NO_PREFERENCE = "No preference"
 
 
 def make_study(
-    corpus: Path, folder: Path, systems: tuple[str, str], size: int, encoding: str
+    corpus: Path,
+    folder: Path,
+    systems: tuple[str, str],
+    size: int,
+    lang: str | None,
+    reading: Reading,
 ) -> Path:
     """Write the page and its key, and return the page's path."""
     if systems[0] == systems[1]:
         raise ValueError(f"Both sides are {systems[0]}. Choose two different ones.")
     if folder.exists() and any(folder.iterdir()):
         raise ValueError(f"{folder} already exists, and its key may be needed. Name a new folder.")
-    samples = at_least(2, read_samples(corpus, spacy.blank("en"), encoding=encoding))[:size]
+    samples = at_least(
+        2, read_samples(corpus, blank_pipeline("", {}, lang or "en"), reading=reading)
+    )[:size]
     texts = [[" ".join(sentence.split()) for sentence in text] for text, _ in samples]
     rng = np.random.default_rng()  # unseeded, or anyone could work out the key
-    versions = [_ordered(system, texts, rng) for system in systems]
+    versions = [_ordered(system, texts, rng, lang, corpus) for system in systems]
     sides = rng.permutation(np.arange(len(texts)) + rng.integers(2)) % 2
     items = [(versions[side][i], versions[1 - side][i]) for i, side in enumerate(sides)]
     key = {
@@ -75,11 +83,15 @@ def tally_study(folder: Path, files: Sequence[Path]) -> Results:
     return {f"{first} against {second}": row}
 
 
-def _ordered(system: str, texts: list[list[str]], rng: np.random.Generator) -> list[list[str]]:
+def _ordered(
+    system: str, texts: list[list[str]], rng: np.random.Generator, lang: str | None, corpus: Path
+) -> list[list[str]]:
     if system == TRUE_ORDER:
         return texts
     shuffled = [[text[i] for i in rng.permutation(len(text))] for text in texts]
-    docs = process(open_pipeline(system, {ORDERER: {"review": []}}), shuffled)
+    nlp = open_pipeline(system, {ORDERER: {"review": []}}, lang)
+    check_readable(nlp, [Sample(text, {}) for text in texts], corpus)
+    docs = process(nlp, shuffled)
     return [[text[i] for i in doc._.sent_order] for text, doc in zip(shuffled, docs, strict=True)]
 
 

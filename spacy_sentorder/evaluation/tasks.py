@@ -6,11 +6,12 @@ from typing import Any, NamedTuple
 
 from wasabi import table
 
+from ..io.records import Reading
+from ..io.streams import CHECKING, SCORING
 from ..pipelines import ORDERER, POSITIONS, Settings, open_pipeline
-from ..streams import CHECKING, SCORING
 from . import peers
 from .coherence import evaluate_coherence
-from .common import Results, Row, read_samples
+from .common import Results, Row, check_readable, read_samples
 from .moves import evaluate_moves
 from .order import evaluate_order
 from .sections import evaluate_sections
@@ -47,20 +48,23 @@ def evaluate(
     paragraphs: bool,
     with_peers: bool,
     orderer: dict[str, Any],
-    encoding: str,
+    lang: str | None,
+    reading: Reading,
 ) -> dict[str, Results]:
     """`orderer` holds settings for that component. None leaves one as it is."""
     settings, run, find_peers = TASKS[task]
     if ORDERER in settings:
         changed = {name: value for name, value in orderer.items() if value is not None}
         settings = {**settings, ORDERER: {**settings[ORDERER], **changed}}
-    nlp = open_pipeline(model, settings)
+    nlp = open_pipeline(model, settings, lang)
     try:
         extra = [find_peers() if with_peers else {}] if find_peers else []
     except ImportError as error:
         raise OSError(f"--peers needs {error.name}: see docs/evaluation.md.") from None
-    samples = {str(path): read_samples(path, nlp, limit, paragraphs, encoding) for path in corpora}
-    return {name: run(nlp, own, *extra) for name, own in samples.items()}
+    samples = {p: read_samples(p, nlp, limit, paragraphs, reading) for p in corpora}
+    for path, own in samples.items():
+        check_readable(nlp, own, path)
+    return {str(path): run(nlp, own, *extra) for path, own in samples.items()}
 
 
 def format_results(results: dict[str, Results]) -> str:

@@ -54,7 +54,8 @@ def export_checkpoint(model: Model | None, folder: Path, language: str | None) -
         raise ValueError("This model can't be exported as a checkpoint. Use the saved pipeline.")
     data = checkpoint.dumps(network, whole=False, language=language)
     folder.mkdir(parents=True, exist_ok=True)
-    (folder / checkpoint.FILENAME).write_bytes(data)
+    (draft := folder / f".{checkpoint.FILENAME}").write_bytes(data)
+    draft.replace(folder / checkpoint.FILENAME)
 
 
 def network_of(model: Model | None) -> Network | None:

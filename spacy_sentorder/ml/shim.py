@@ -9,6 +9,7 @@ from thinc.api import Optimizer, Shim, get_torch_default_device
 
 from ..algorithms.scores import Scores
 from ..nn import checkpoint
+from ..nn.base import Network
 from ..nn.network import Settings
 from .engine import Engine, Sets, shared_engine, texts
 
@@ -46,7 +47,8 @@ class NetworkShim(Shim):
         return cast(Engine, self._model)
 
     def __call__(self, inputs: Sets, is_train: bool) -> tuple[list[Scores], Callable[..., Any]]:
-        self._check_language(inputs)
+        lang = next((members[0].span.doc.lang_ for members in inputs if members), "")
+        check_language(self.engine.network, lang)
         if not (is_train and inputs):
             return self.engine.predict(inputs), lambda gradients: None
         self._model = self.engine.for_training(inputs[0][0].span.doc)
@@ -80,16 +82,6 @@ class NetworkShim(Shim):
         self._model = shared_engine(key, lambda: checkpoint.loads(data), self.device)
         return self
 
-    def _check_language(self, sets: Sets) -> None:
-        known = self.engine.network.language
-        given = next((members[0].span.doc.lang_ for members in sets if members), "")
-        if known not in (None, "xx", given) and given not in ("", "xx"):
-            raise ValueError(
-                f"This model was trained on '{known}' text, but the pipeline's language is "
-                f"'{given}'. Train one on a multilingual encoder: see 'Other languages' in "
-                "spacy-sentorder's docs/training.md."
-            )
-
     def __getstate__(self) -> dict[str, Any]:
         return self.__dict__ | {"_model": self.to_bytes() if self._model else None}
 
@@ -97,3 +89,12 @@ class NetworkShim(Shim):
         self.__dict__.update(state)
         if self._model:
             self.from_bytes(self._model)
+
+
+def check_language(network: Network, lang: str) -> None:
+    if network.language not in (None, "xx", lang) and lang not in ("", "xx"):
+        raise ValueError(
+            f"This model was trained on '{network.language}' text, but the pipeline's language "
+            f"(--lang) is '{lang}'. Train one on a multilingual encoder: see 'Other languages' in "
+            "spacy-sentorder's docs/training.md."
+        )

@@ -81,10 +81,20 @@ def fetch(source: str, filename: str, revision: str | None = None) -> Path:
         )
         raise OSError(
             f"Could not get {filename} of '{source}' from huggingface.co, and no folder has that "
-            f"name ({type(error).__name__}). Check the name, the connection and HF_HUB_OFFLINE; "
+            f"name ({_causes(error)}). Check the name, the connection and HF_HUB_OFFLINE; "
             f"`{command}` tries the download alone. For a machine without a network, save the "
             "pipeline elsewhere with nlp.to_disk(folder) and open it with spacy.load(folder)."
         ) from error
+
+
+def _causes(error: BaseException | None) -> str:
+    """The client's own error is often a guess, and the real one, such as a full disk, its cause."""
+    found: list[str] = []
+    while error and len(found) < 5:
+        lines = [line for line in str(error).splitlines() if line.strip()]
+        found.append(f"{type(error).__name__}: {' '.join(lines[:2])[:300].rstrip('.')}")
+        error = error.__cause__ or error.__context__
+    return "; from ".join(dict.fromkeys([found[0], found[-1]]))
 
 
 def load_pretrained(source: str, revision: str | None) -> Pretrained:

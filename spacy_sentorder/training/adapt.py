@@ -1,7 +1,6 @@
 """Adapt a trained model to a user's own texts, as `spacy train configs/finetune.cfg` does."""
 
-import io
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from importlib.resources import files
 from math import ceil
 from pathlib import Path
@@ -10,9 +9,10 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import srsly
 from spacy.language import Language
+from spacy.schemas import ConfigSchemaTraining
 from spacy.training.initialize import init_nlp
-from spacy.training.loop import train
-from spacy.util import load_config_from_str
+from spacy.training.loop import create_train_batches
+from spacy.util import load_config_from_str, registry, resolve_dot_names
 
 from .reading import Sample
 
@@ -36,8 +36,11 @@ def hold_out(texts: Sequence[Sample]) -> tuple[list[Sample], list[Sample]]:
 
 def adapt(
     model: str, texts: Sequence[Sample], lang: str, steps: int | None, gpu_id: int
-) -> Language:
-    """Train both components onward from a checkpoint: by default twice over the texts."""
+) -> Iterator[tuple[Language, int]]:
+    """Train both components onward from a checkpoint: by default twice over the texts.
+
+    Yields the pipeline before each step and after the last, with the number of steps left.
+    """
     source = files("spacy_sentorder.configs").joinpath("finetune.cfg").read_text(encoding="utf-8")
     if steps is None:
         words = sum(len(sentence.split()) for text in texts for sentence in text.sentences)
@@ -46,17 +49,26 @@ def adapt(
     with TemporaryDirectory() as folder:
         corpus = Path(folder, "texts.jsonl")
         srsly.write_jsonl(
-            corpus, (record | {"sentences": sentences} for sentences, record in texts)
+            corpus,
+            (
+                {k: record.get(k) for k in ("summary", "sections")} | {"sentences": sentences}
+                for sentences, record in texts
+            ),
         )
         overrides = {
             "model.name": model,
             "nlp.lang": lang,
             "paths.train": str(corpus),
             "paths.dev": str(corpus),
-            "corpora.dev.limit": 1,
             "training.max_steps": steps,
-            "training.eval_frequency": steps,
         }
         nlp = init_nlp(load_config_from_str(source, overrides), use_gpu=gpu_id)
-        train(nlp, use_gpu=gpu_id, stdout=io.StringIO())
-    return nlp
+        config = nlp.config.interpolate()
+        training = registry.resolve(config["training"], schema=ConfigSchemaTraining)
+        [examples] = resolve_dot_names(config, [training["train_corpus"]])
+        batches = create_train_batches(nlp, examples, training["batcher"], max_epochs=-1)
+        for left, (_, batch) in zip(range(steps, 0, -1), batches, strict=False):
+            yield nlp, left
+            nlp.update(batch, sgd=training["optimizer"])
+            training["optimizer"].step_schedules()
+    yield nlp, 0

@@ -9,7 +9,7 @@ from hashlib import file_digest
 from pathlib import Path
 from typing import Any
 
-from ..doc.files import read_lines
+from ..io.lines import read_lines
 
 Record = dict[str, Any]
 

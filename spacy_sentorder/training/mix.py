@@ -1,5 +1,6 @@
 """The blend of corpora on which the shipped weights are trained."""
 
+import json
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -8,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..algorithms.truth import describe
-from ..doc.files import read_records
+from ..io.lines import read_lines
 from .texts import Text, cut_runs
 
 
@@ -50,7 +51,7 @@ def blend(
     for part, weight in zip(BLEND, weights, strict=True):
         texts = [
             _text(record)
-            for record in read_records(data / part.corpus / f"{split}.jsonl.gz")
+            for record in map(json.loads, read_lines(data / part.corpus / f"{split}.jsonl.gz"))
             if part.corpus != "acl" or record["publisher"] == ACL_PUBLISHER
         ]
         wanted = round(size * weight / sum(weights))

@@ -8,8 +8,12 @@ from spacy.language import Language
 
 from ..algorithms.summaries import true_salience
 from ..algorithms.truth import describe
-from ..doc.files import FORMATS, Document, find_files, format_of, read_documents
-from ..doc.sentences import find_paragraphs, find_sentences
+from ..doc.sentences import find_leaves
+from ..io.documents import Document
+from ..io.files import find_files, read_documents, strictly
+from ..io.formats import FORMATS, format_of, refuse_other_format
+from ..io.records import DEFAULT, Reading
+from ..segment.tree import paragraphs
 from .texts import Text
 
 
@@ -26,13 +30,17 @@ def read_texts(path: Path, nlp: Language) -> Iterator[Text]:
         yield Text(sentences, describe(len(sentences), starts_of(record, "sections"), salience))
 
 
-def read_corpus(path: Path, nlp: Language, encoding: str = "utf-8") -> Iterator[Sample]:
+def read_corpus(path: Path, nlp: Language, reading: Reading = DEFAULT) -> Iterator[Sample]:
     """A text is a record, a Doc, or a text file's paragraph."""
-    for file in find_files(path):
+    for file in find_files(path, reading):
         if not format_of(file):
+            refuse_other_format(file, b"")
             raise ValueError(f"Expected {file} to be a file ending in {', '.join(FORMATS)}.")
-        for document in read_documents(file, nlp, encoding):
-            yield from _texts(document, nlp)
+        for document in strictly(read_documents(file, nlp.vocab, reading)):
+            try:
+                yield from _texts(document, nlp)
+            except ValueError as error:
+                raise ValueError(document.fault(error).message) from None
 
 
 def summary_of(record: dict[str, Any]) -> str:
@@ -59,7 +67,6 @@ def _texts(document: Document, nlp: Language) -> Iterator[Sample]:
     if isinstance(document.content, list):
         yield Sample(document.content, record)
         return
-    doc = document.to_doc(nlp)
-    sentences = find_sentences(doc)
-    for extent in [range(len(sentences))] if document.number else find_paragraphs(doc, sentences):
-        yield Sample([sentences[i].text for i in extent if sentences[i].text], record)
+    leaves = find_leaves(document.to_doc(nlp))
+    for extent in [range(len(leaves))] if document.number else paragraphs(leaves):
+        yield Sample([leaves[i].text for i in extent if leaves[i].text], record)

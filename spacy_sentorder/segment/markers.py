@@ -6,9 +6,7 @@ from collections.abc import Collection
 from itertools import takewhile
 from typing import NamedTuple
 
-from .lines import Line, blocks
-
-Range = tuple[int, int]
+from .lines import Line, Range, blocks
 
 _ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x")
 _LABEL = r"(?:\d{1,3}|[A-Za-z]|[ivx]{2,5}|[IVX]{2,5})"
@@ -29,6 +27,7 @@ _DOUBTFUL = rf"""
   | \d{{1,3}}(?:\.\d{{1,2}})*(?=\s+{_CAPITAL})
 """
 _MARKER = re.compile(rf"(?:{_CERTAIN})|(?P<doubtful>{_DOUBTFUL})", re.VERBOSE)
+_DIVIDER = re.compile(r"(?:[-*_=~] ?){3,}")
 _LAST_LABEL = re.compile(r"\w+(?=\W*$)")
 _ENDS_CLAUSE = re.compile(r"""[.!?:…。！？]["'”’)\]]*$""")
 _AFTER_CLAUSE = re.compile(r"""[.!?:]["'”’)]*\s+""")
@@ -69,6 +68,21 @@ def list_markers(text: str) -> list[Range]:
                     found.add(marker)
             previous = line.text
     return sorted((marker.start, marker.end) for marker in found)
+
+
+def marker_kind(marker: str, open_kinds: Collection[str]) -> str:
+    """What the markers of one list share. "i." goes on a list of letters, if one is open."""
+    if (label := _LAST_LABEL.search(marker)) is None or marker[0] in "-*+" and "[" in marker:
+        return "hollow" if marker in "◦○□" else "bullet"
+    if label[0].isdigit():
+        return _LAST_LABEL.sub("1", re.sub(r"\d+", "1", marker))
+    letter, roman = (_LAST_LABEL.sub(m if label[0].islower() else m.upper(), marker) for m in "ai")
+    is_roman = set(label[0].lower()) <= set("ivx")
+    return roman if is_roman and (roman in open_kinds or letter not in open_kinds) else letter
+
+
+def is_divider(text: str) -> bool:
+    return bool(_DIVIDER.fullmatch(text))
 
 
 def _run_in_list(text: str, line: Line) -> list[_Marker]:

@@ -1,0 +1,1 @@
+"""Files, tables, streams and the cluster."""

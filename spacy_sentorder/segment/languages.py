@@ -1,0 +1,37 @@
+"""Notice prose that is not in the language which a model reads."""
+
+import re
+from collections.abc import Iterable, Set
+from functools import cache, lru_cache
+from typing import Any
+
+_SAMPLE = 1000
+_WORD = re.compile(r"[^\W\d_]{2,}")
+_ODDS = 55
+"""How much likelier another language must be."""
+_VARIETIES = {"wuu": "zh", "yue": "zh", "no": "nb", "zxx": None}
+
+
+def other_language(sentences: Iterable[str], lang: str, stop_words: Set[str]) -> str | None:
+    """The code of the language that they are clearly in, unless that is `lang`."""
+    sample = " ".join(sorted(sentences, key=lambda text: (-len(text), text))[:20])[:_SAMPLE]
+    words = set(_WORD.findall(sample.lower()))
+    # Most texts show their language at a glance, and never load the identifier.
+    if len(words & stop_words) >= max(4, len(words) / 4):
+        return None
+    return _identify(sample, lang)
+
+
+@lru_cache(maxsize=1024)
+def _identify(sample: str, lang: str) -> str | None:
+    ranked = _identifier().rank(sample.encode(errors="ignore"))
+    best, chance = ranked[0]
+    own = [own for code, own in ranked if _VARIETIES.get(code, code) == lang]
+    return _VARIETIES.get(best, best) if own and chance > _ODDS * own[0] else None
+
+
+@cache
+def _identifier() -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)

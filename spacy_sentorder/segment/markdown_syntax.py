@@ -1,0 +1,103 @@
+"""The Markdown parser: CommonMark, with the extensions that documentation tools add."""
+
+import re
+from collections.abc import Callable
+from functools import cache, partial
+
+from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock
+from markdown_it.rules_inline import StateInline
+from mdit_py_plugins.admon import admon_plugin
+from mdit_py_plugins.amsmath import amsmath_plugin
+from mdit_py_plugins.colon_fence import colon_fence_plugin
+from mdit_py_plugins.deflist import deflist_plugin
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+from mdit_py_plugins.footnote import footnote_plugin
+from mdit_py_plugins.front_matter import front_matter_plugin
+from mdit_py_plugins.myst_blocks import myst_block_plugin
+from mdit_py_plugins.myst_role import myst_role_plugin
+
+_ADMONITIONS = "admonition|attention|caution|danger|error|hint|important|note|seealso|tip|warning"
+_RAW = "highlight|comment|code|codeblock|capture|mermaid|katex|math"
+# Blocks that have no plugin: how each one's first line opens, and what its last line holds.
+_BLOCKS = [
+    (rf":{{3,}}(?!:|\s*\{{(?!(?:{_ADMONITIONS})\}}))", ""),  # containers, whose prose is read
+    (rf"\{{%-?\s*(?:{_RAW})\b", rf"\{{%-?\s*end(?:{_RAW})\b"),  # Liquid and Jinja
+    (rf"\{{\{{[<%]\s*(?:{_RAW})\b(?!.*/[>%]\}}\}})", rf"\{{\{{[<%]\s*/\s*(?:{_RAW})\b"),  # Hugo
+    (r"\{(?:%|\{[<%])(?!.*[%>]\}\}?\s*\w.*[^}\s]\s*$)", r"[%>]\}"),
+    (r"\{/\*", r"\*/\}"),  # MDX
+    (r"""import\s+(?:["'{*]|\w+(?:,|\s+from\s+["']))""", r"^\s*$"),
+    (
+        r"export\s+(?:default\s+\S+\s*[;({]|default\s+\w+$|const\s+\w+\s*=|function\s+\w+\(|\{)",
+        r"^\s*$",
+    ),
+    (r"\\\[\s*$", r"\\\]"),
+    (r"\{[:#.][^{}]*\}\s*$|\{\{[^{}]*\}\}\s*$", ""),  # attributes and variables
+    (r"""\[![\w-]+\]|\*\[[^\]]+\]:|===\+? ["']|/{3,}(?:\s|$)|<<< |--8<--""", ""),
+]
+_OPENING = re.compile("|".join(f"({opening})" for opening, _ in _BLOCKS))
+_CLOSINGS = [re.compile(closing) for _, closing in _BLOCKS]
+_TOML = re.compile(r"\+\+\+[ \t]*\n(?s:.*?)\n\+\+\+[ \t]*(?=\n|\Z)")
+
+
+@cache
+def parser() -> MarkdownIt:
+    """Inline markup is left to `inline.parse`, which notes its places in `env["spans"]`."""
+    md = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+    for plugin in (admon_plugin, amsmath_plugin, colon_fence_plugin, deflist_plugin):
+        md.use(plugin)
+    md.use(front_matter_plugin).use(myst_block_plugin).use(myst_role_plugin)
+    md.use(dollarmath_plugin, allow_space=False, allow_digits=False, double_inline=True)
+    md.use(footnote_plugin, move_to_end=False, always_match_refs=True)
+    interrupts = ["paragraph", "reference", "blockquote", "list"]
+    md.block.ruler.after("code", "fixed", _fixed_block, {"alt": interrupts})
+    md.block.ruler.after("fixed", "maths_ahead", _maths_ahead, {"alt": ["paragraph"]})
+    md.block.ruler.before("table", "toml", _toml_front_matter)
+    md.core.ruler.enableOnly(["normalize", "block"])
+    md.inline.ruler2.disable("fragments_join")  # it would merge tokens whose places are noted
+    ruler = md.inline.ruler
+    for name, rule in zip(ruler.get_active_rules(), ruler.getRules(""), strict=True):
+        if name != "text":
+            ruler.at(name, partial(_traced, name, rule))
+    return md
+
+
+def _traced(
+    name: str, rule: Callable[[StateInline, bool], bool], state: StateInline, silent: bool
+) -> bool:
+    start, known = state.pos, len(state.tokens)
+    matched = rule(state, silent)
+    if matched and not silent and state.src is state.env["source"]:
+        state.env["spans"].append((name, start, state.pos, state.tokens[known:]))
+    return matched
+
+
+def _line(state: StateBlock, number: int) -> str:
+    return state.src[state.bMarks[number] + state.tShift[number] : state.eMarks[number]]
+
+
+def _fixed_block(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    opening = not state.is_code_block(start) and _OPENING.match(_line(state, start)[:1000])
+    if not (opening and opening.lastindex):
+        return False
+    if not silent:
+        closing = _CLOSINGS[opening.lastindex - 1]
+        last = next((n for n in range(start, end) if closing.search(_line(state, n))), end - 1)
+        _push_fixed(state, start, last + 1)
+    return True
+
+
+def _maths_ahead(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """Let display maths end a paragraph, which its plugin doesn't."""
+    return silent and _line(state, start).rstrip() == "$$"
+
+
+def _toml_front_matter(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    if match := start == 0 and _TOML.match(state.src):
+        _push_fixed(state, 0, match[0].count("\n") + 1)
+    return bool(match)
+
+
+def _push_fixed(state: StateBlock, start: int, end: int) -> None:
+    state.push("fixed", "", 0).map = [start, end]
+    state.line = end

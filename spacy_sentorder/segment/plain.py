@@ -1,0 +1,163 @@
+"""Read plain text: paragraphs, one sentence a line, lists and quoted mail."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator, Mapping
+from itertools import pairwise
+
+from .labels import label_length
+from .lines import LINE_END, Line, blank, blocks, has_stop
+from .markers import is_divider, list_markers, marker_kind
+from .sentences import find_cuts
+from .titles import settle_lines
+from .tree import Leaf, paragraphs, settle_gaps
+from .wraps import BROKEN_WORD, hard_breaks, join_blocks
+
+_QUOTE = re.compile(r">(?:[ \t]*>)*(?![=<.:_])")
+_SIGNATURE = re.compile(r"(?<=[\r\n])-- (?=[\r\n])")
+_DEEPEST = 30
+
+
+def read_plain(text: str, lang: str) -> list[Leaf]:
+    quotes = list(_quoted_lines(text)) if ">" in text else []
+    bare = blank(text, [(start, end) for start, end, depth in quotes if depth])
+    edges = [line[0] for above, line in pairwise(quotes) if above[2] != line[2]]
+    signature = _SIGNATURE.search(bare)
+    end = signature.start() if signature and len(bare) - signature.end() < 500 else len(bare)
+    leaves: list[Leaf] = []
+    for start, stop in pairwise([0, *(edge for edge in edges if edge < end), end]):
+        own = [leaf.shifted(start) for leaf in _read_unquoted(bare[start:stop], lang)]
+        if own and (quotes or start):
+            opens = start + len(text[start:stop]) - len(text[start:stop].lstrip("\ufeff \t\r\n"))
+            own[0] = own[0]._replace(opens=opens, gap="barrier" if leaves else None)
+        leaves += own
+    if end < len(bare):
+        leaves.append(Leaf(end, end, len(text.rstrip()), "", "barrier"))
+    leaves = settle_gaps(text, settle_lines(bare, leaves))
+    return _with_stops(_with_labels(bare, leaves), text)
+
+
+def _quoted_lines(text: str) -> Iterator[tuple[int, int, int]]:
+    """For each line: where its quotation marks start and end, and how many there are."""
+    for block in blocks(text):
+        marks = [_QUOTE.match(line.text) for line in block]
+        for index, (line, mark) in enumerate(zip(block, marks, strict=True)):
+            # A wrap can put a greater-than sign at the start of a line too.
+            above = block[index - 1].text if index else ":"
+            alone = not any(marks[max(0, index - 1) : index] + marks[index + 1 : index + 2])
+            if mark and not (alone and not has_stop(above) and above[-1] != ":"):
+                yield line.start, line.start + mark.end(), mark[0].count(">")
+            else:
+                yield line.start - line.indent, line.start, 0
+
+
+def _read_unquoted(text: str, lang: str) -> list[Leaf]:
+    markers = dict(list_markers(text))
+    all_blocks = blocks(text)
+    if len(markers) == 1 and {(ln.start, ln.end) for b in all_blocks for ln in b} & markers.items():
+        markers = {}  # a sentence such as "12."
+    punctuated = any(has_stop(block[-1].text) for block in all_blocks)
+    margin = min((line.indent for block in all_blocks for line in block), default=0)
+    nesting = _Nesting(text, markers)
+    starts = sorted(markers)
+    leaves: list[Leaf] = []
+    for block in join_blocks(all_blocks):
+        first, end = block[0], block[-1].end
+        own = starts[bisect_left(starts, first.start) : bisect_left(starts, end)]
+        indented = all(line.indent > margin + 1 for line in block)
+        if punctuated and indented and not own and not any(has_stop(ln.text) for ln in block):
+            leaves.append(
+                Leaf(first.start, first.start, end, "", "barrier", depth=nesting.of(first))
+            )
+            continue  # code or a table
+        lines = {line.start: line for line in block}
+        for opens, stop in pairwise(
+            [*sorted({first.start, *own, *hard_breaks(block, markers)}), end]
+        ):
+            if opens in markers:
+                nesting.open(opens, lines.get(opens))
+            elif opens == first.start or not own or opens > own[-1]:
+                nesting.of(lines[opens])
+            leaves += _sentences(text, opens, markers.get(opens, opens), stop, lang, nesting.depth)
+    for index, (before, leaf) in enumerate(pairwise(leaves), 1):
+        if not before.text and before.gap:
+            leaves[index] = leaf._replace(gap="barrier")
+    return leaves
+
+
+class _Nesting:
+    """The open lists. An item lies deeper than the last if it is indented, or of a new kind."""
+
+    def __init__(self, text: str, markers: Mapping[int, int]) -> None:
+        self._text, self._markers = text, markers
+        self._lists: list[tuple[int, int, str]] = []  # where the marker starts and ends; its kind
+
+    @property
+    def depth(self) -> int:
+        return len(self._lists)
+
+    def open(self, start: int, line: Line | None) -> None:
+        marker = self._text[start : self._markers[start]]
+        kind = marker_kind(marker, [kind for *_, kind in self._lists])
+        left = self._column(line) if line else self._lists[-1][0] if self._lists else 0
+        right = left + len(marker)
+        for index, (other_left, other_right, other) in reversed(list(enumerate(self._lists))):
+            if kind == other and (abs(left - other_left) < 2 or right == other_right):
+                del self._lists[index:]
+                break
+        else:
+            self._lists = [each for each in self._lists if each[0] <= left + 1][: _DEEPEST - 1]
+        self._lists.append((left, right, kind))
+
+    def of(self, line: Line) -> int:
+        """A line without a marker belongs to the items that it is indented under."""
+        self._lists = [each for each in self._lists if each[0] < self._column(line)]
+        return self.depth
+
+    def _column(self, line: Line) -> int:
+        return len(self._text[line.start - line.indent : line.start].lstrip("\ufeff").expandtabs(4))
+
+
+def _sentences(text: str, opens: int, body: int, end: int, lang: str, depth: int) -> list[Leaf]:
+    running = text[body:end]
+    leaves = []
+    for cut, stop in pairwise([0, *find_cuts(running, lang), len(running)]):
+        own = running[cut:stop].lstrip()
+        start, own = body + stop - len(own), own.rstrip()
+        words = "" if is_divider(own) else BROKEN_WORD.sub("", own)
+        item = body > opens and not cut
+        places = opens if item else start, start, start + len(own)
+        leaves.append(
+            Leaf(*(places if own else (opens, body, body)), words, depth=depth, item=item)
+        )
+    return leaves
+
+
+def _with_labels(text: str, leaves: list[Leaf]) -> list[Leaf]:
+    """Where other sentences have labels too, as in a dialogue, each is its sentence's own."""
+    for first, *rest in paragraphs(leaves):
+        leaf = leaves[first]
+        length = leaf.text and not leaf.item and label_length(text[leaf.start : leaf.end])
+        if length and rest and not any(label_length(leaves[index].text) for index in rest):
+            words = BROKEN_WORD.sub("", text[leaf.start + length : leaf.end])
+            leaves[first] = leaf._replace(start=leaf.start + length, text=words, gap="barrier")
+            if rest[-1] + 1 < len(leaves):
+                leaves[rest[-1] + 1] = leaves[rest[-1] + 1]._replace(gap="barrier")
+    return leaves
+
+
+def _with_stops(leaves: list[Leaf], text: str) -> list[Leaf]:
+    """Where line breaks don't end the sentences, one without a stop would run into the next."""
+    running = any(
+        a.text
+        and (LINE_END.search(text, a.start, a.end) or not LINE_END.search(text, a.end, b.start))
+        for a, b in pairwise(leaves)
+    )
+    for index, leaf in enumerate(leaves if running else ()):
+        if leaf.text and not has_stop(leaf.text):
+            last = leaf.text[-1]
+            if last.isalnum() or last in "\"'”’»)]%/":
+                leaves[index] = leaf._replace(stop="。" if "\u3040" <= last <= "\u9fff" else ".")
+            else:
+                leaves[index] = leaf._replace(held=True)
+    return leaves

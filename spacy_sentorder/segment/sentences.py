@@ -1,0 +1,187 @@
+"""Cut running text into sentences.
+
+A wrong cut lets half a sentence move, and a missed one only makes two move together, so doubt
+means no cut. Each cut rests on the words beside it, and so holds wherever a sentence is put.
+sentencex knows each language's abbreviations.
+"""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterable
+from functools import lru_cache
+
+import sentencex
+
+from . import words
+from .lines import CLOSING, STOP, STOPS, Range
+
+OPENERS = "\"'“‘«„([¿¡"
+OPAQUE = "ᚠ"
+"""A letter without case, which stands in for code or a formula."""
+
+_UNSPACED = "zh", "ja", "xx"
+_DOTTED_ORDINALS = "cs", "da", "de", "et", "fi", "hr", "hu", "nb", "pl", "sk", "sl", "sr", "tr"
+_GREEK_QUESTION = str.maketrans(";", "?")
+_END = re.compile(rf"(?<![{STOPS}])([{STOPS}]++)({CLOSING})(\s*)", re.VERBOSE)
+_NOTE_NUMBER = re.compile(r"\d{1,3}(?:[,–-]\d{1,3})*\s+(?=[^\W\d])")
+_LAST_WORD = re.compile(r"[\w./'’-]*\Z")
+_NEXT = re.compile(
+    r"""(<\w+>|\x1b\[[\d;]*m)*+ (?:[^\w\s]|_){0,6}? \s? (?:[^\w\s]|_){0,4}  # what opens
+    (\w+\.?) (?:\S*\s+(\w+))?                                             # two words""",
+    re.VERBOSE,
+)
+_DOTTED = re.compile(
+    r"(?:[^\W\d_]{1,2}\.)+[^\W\d_]|[A-Z]\.[A-Z][a-z]{1,3}|[A-Z][bcdfghj-np-tvwxz]+"
+)
+_BARE_NUMBER = re.compile(rf"(?:\A|[:{STOPS}]\s+)\d{{1,2}}\Z")
+_SURE_START = re.compile(rf"[{re.escape(OPENERS.replace('[', ''))}]*([^\W\d_]\w*)")
+_PAIRS = {"(": ")", "[": "]", "{": "}", "“": "”", "„": "“”", "«": "»", "「": "」", "（": "）"}
+_PAIRED = re.compile(r"""(?<!\s[:;])[()]|[\[\]{}“”„«»「」（）"]|(?<!\w)['‘]|['’](?!\w)""")
+
+
+def find_cuts(text: str, lang: str) -> list[int]:
+    """Where the second and later sentences start. A quotation or a bracket stays whole."""
+    if lang == "el":
+        text = text.translate(_GREEK_QUESTION)
+    inside = Spans(paired(text)[0])
+    cuts: list[int] = []
+    first = len(text) - len(text.lstrip())
+    for end in _END.finditer(text):
+        cut, spaced = end.end(), bool(end[3])
+        if lang == "en" and (note := _NOTE_NUMBER.match(text, cut)) and _is_note(text, end, note):
+            cut, spaced = note.end(), True
+        if cut == len(text) or cut in inside:
+            continue
+        if end[1][-1] in "。！？｡" and (spaced or lang in _UNSPACED):
+            cuts.append(cut)
+        elif spaced:
+            opened = cuts[-1] if cuts else first
+            before = text[max(opened, end.start() - 30) : end.start()]
+            if _ends(before, end[1], end[2], text[cut : cut + 60], lang, text[opened].islower()):
+                cuts.append(cut)
+    return cuts
+
+
+def ends_surely(sentence: str, lang: str) -> bool:
+    """Whether it would be cut from any sentence that starts surely."""
+    tail = sentence[-120:]
+    end = STOP.search(tail)
+    if not end:
+        return False
+    before, after = tail[: end.start()], ("Xxxx", "I")
+    return end[1][-1] in "。！？｡" or all(_ends(before, end[1], end[2], w, lang) for w in after)
+
+
+def starts_surely(sentence: str) -> bool:
+    word = _SURE_START.match(sentence)
+    return word is not None and not word[1].islower()
+
+
+def paired(text: str) -> tuple[list[Range], bool]:
+    """The quotations and brackets, and whether one is opened that isn't closed."""
+    found: list[Range] = []
+    waiting: dict[str, list[int]] = {}
+    for match in _PAIRED.finditer(text):
+        mark, at = match[0], match.start()
+        before, after = text[at - 1 : at] or " ", text[at + 1 : at + 2] or " "
+        opens = not after.isspace() and (before.isspace() or before in "([{—–")
+        if mark in "'‘’":  # mostly apostrophes, so only 'A quotation like this,' counts
+            opened = waiting.pop("'", None)
+            if opens and after.isupper():
+                waiting["'"] = [at]
+            elif opened and before in ",;" + STOPS:
+                found.append((opened[0], at + 1))
+        elif mark == '"':
+            if opens:
+                waiting['"'] = [at]
+            elif opened := waiting.pop('"', None):
+                found.append((opened[0], at + 1))
+        elif opener := next((o for o, own in _PAIRS.items() if mark in own and waiting.get(o)), ""):
+            found.append((waiting[opener].pop(), at + 1))
+        elif mark in _PAIRS:
+            waiting.setdefault(mark, []).append(at)
+    return found, any(opened for mark, opened in waiting.items() if mark != "'")
+
+
+class Spans:
+    """Ranges that may overlap. `in` says whether a cut at an offset would divide one."""
+
+    def __init__(self, ranges: Iterable[Range]) -> None:
+        self.starts: list[int] = []
+        self.ends: list[int] = []
+        for start, end in sorted(ranges):
+            if self.ends and start < self.ends[-1]:
+                self.ends[-1] = max(self.ends[-1], end)
+            else:
+                self.starts.append(start)
+                self.ends.append(end)
+
+    def __contains__(self, offset: int) -> bool:
+        return self.overlap(offset, offset)
+
+    def overlap(self, start: int, end: int) -> bool:
+        index = bisect_left(self.starts, end) - 1
+        return index >= 0 and self.ends[index] > start
+
+
+def _is_note(text: str, end: re.Match[str], note: re.Match[str]) -> bool:
+    """Whether a number after a stop is a footnote's, as in "It fell.4 Rome" or "fell. 4 The"."""
+    if len(end[1]) > 1:
+        return False
+    before = text[max(0, end.start() - 3) : end.start()]
+    word = re.split(r"\W", text[note.end() : note.end() + 20])[0]
+    if end[3]:
+        return word.istitle() and word.lower() in words.OPENING
+    return word.istitle() and (bool(end[2]) or (before.isalpha() and before.islower()))
+
+
+def _ends(
+    before: str, stop: str, closing: str, after: str, lang: str, uncased: bool = False
+) -> bool:
+    """Whether this stop ends a sentence. `uncased` says that the sentence has no capital."""
+    following = _NEXT.match(after)
+    if following is None or (after[0] in ",;:)]}!?" or (after[0] == "." and after[1] in ". ")):
+        return False
+    next_word = following[2].rstrip(".") if len(following[2]) > 2 else following[2]
+    word = _LAST_WORD.findall(before)[0].strip("'’.-")
+    lower, opening = next_word.islower(), next_word.lower() in words.OPENING
+    clear = opening and not lower and not (next_word.isupper() and len(next_word) > 1)
+    starts = not lower or (not closing and (uncased or opening))
+    if stop != ".":
+        if "." in stop[1:] or stop == "…":
+            return next_word[0].isupper() and next_word != "I"
+        if closing.strip()[:1] in tuple("\"'”’»") and following[3] in words.SPEECH:
+            return False
+        if closing[:1] == ")" or (stop == "!" and word.istitle() and word != before.strip()):
+            return clear  # as in "(at last!) Rome" and "on Yahoo! Mail"
+        return starts
+    name = word.lower()
+    if name in words.NEVER_LAST and lang == "en" and (name == word or word.istitle()):
+        return False
+    if (
+        word.isdigit()
+        and len(word) < 3
+        and (lang in _DOTTED_ORDINALS or _BARE_NUMBER.search(before))
+    ):
+        return False
+    numbered = next_word[0].isdigit() or after[0] == "["
+    if name == "etc":
+        return not (lower or numbered)
+    if name in words.BEFORE_LABELS and word.istitle():
+        return clear and len(next_word) > 1
+    if name in words.ABBREVIATIONS or _is_abbreviation(word, lang):
+        return clear
+    if numbered:
+        short = word.istitle() and word.isalpha() and len(word) < 6
+        return not (short or name in words.BEFORE_LABELS)
+    return starts
+
+
+@lru_cache(maxsize=2**15)
+def _is_abbreviation(word: str, lang: str) -> bool:
+    if len(word) == 1:
+        return word.isupper() or word.islower()
+    if _DOTTED.fullmatch(word):
+        return True
+    plain = word.replace(".", "").isalpha()
+    return plain and len(sentencex.segment(lang, f"Xx xx {word}. Xx xx")) == 1

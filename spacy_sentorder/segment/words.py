@@ -1,0 +1,65 @@
+"""The English words that decide whether a stop ends a sentence, or a line goes on."""
+
+
+def _words(listed: str) -> frozenset[str]:
+    return frozenset(listed.split())
+
+
+OPENING = _words(
+    """
+    a after again all also although an and another any as at because before both but by despite
+    during each even every finally first for from furthermore he hence her here his how however i
+    if in instead it its later let many meanwhile more moreover most my neither nevertheless next
+    none note now on once one only other otherwise our please second see several she since so some
+    still such that the their then there therefore these they this those though thus to today
+    unfortunately unlike until we what when where whereas which while who why with without yet you
+    your
+    """
+)
+"""With a capital, these start a sentence far more often than a name."""
+
+NEVER_LAST = _words(
+    """
+    adm asst assoc brig capt cf cmdr col cpl dr drs e.g eg excl fr gov hon i.e ie incl lt maj
+    messrs mlle mme mr mrs ms mt mx pres prof pvt sen sgt supt viz vs w.r.t
+    """
+)
+"""Abbreviations that need something after them."""
+
+BEFORE_LABELS = _words(
+    """
+    alg algo app appx art ch chap cor def defn eq eqn eqns eqs ex fig figs lem no nos obs op para
+    prop pt ref refs rem sec secs sect suppl tab tabs tbl thm vol vols
+    """
+)
+"""Abbreviations in references such as "App. B". Some are words too, when in lower case."""
+
+ABBREVIATIONS = _words(
+    """
+    abbr al approx appt avg ca cca corp dept ed eds esp est ext govt ibid inst intl misc natl orig
+    pop pp resp seq sq tel trans transl univ vol vols
+    """
+)
+"""Those that sentencex lacks, and that may or may not end a sentence."""
+
+SPEECH = _words(
+    """
+    added answered asked asks called cried demanded exclaimed muttered replied said says screamed
+    shouted thought whispered wondered wrote yelled
+    """
+)
+
+DANGLING = _words("a an and but its of or than the their whose")
+"""No sentence or title ends in these."""
+
+MINOR = _words("a an and as at but by for from in into of on or the to vs with")
+"""A title leaves these in lower case."""
+
+LABELS = _words(
+    """
+    abstract answer attention background caution caveat conclusion conclusions danger disclaimer
+    edit example hint important info keywords methods n.b. nb note notes notice objective p.s. ps
+    question remark reminder results summary tip tl;dr todo update warning
+    """
+)
+"""Before a colon, these label a paragraph."""

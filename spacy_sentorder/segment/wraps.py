@@ -1,0 +1,114 @@
+"""Tell the line breaks of plain text that end a sentence from those that only wrap it."""
+
+import re
+from collections.abc import Iterator, Mapping
+from itertools import pairwise
+
+from .lines import Line, has_stop
+from .sentences import OPENERS
+from .words import DANGLING, MINOR, NEVER_LAST, OPENING
+
+BROKEN_WORD = re.compile(r"(?<=[^\W\d_])[-\u00ad‐]\s*?[\r\n]\s*+(?=[^\W\d_A-ZÀ-Þ])")
+
+_MIN_WRAP_WIDTH = 20
+_USUAL_WRAP_WIDTH = 45
+_MAX_WRAP_WIDTH = 135
+_RAGGED = 0.8
+"""Lines wrapped by hand or in a proportional font reach this share of the longest one."""
+_GREETING = re.compile(r"(?:\S+ ){0,3}\S+,")
+_INNER_STOP = re.compile(r"""[a-z]{3}[.!?]["”’)]* +["“(]?[A-Z]""")
+
+
+def join_blocks(blocks: list[list[Line]]) -> list[list[Line]]:
+    """Undo the blank lines that a page break or double spacing leaves inside a sentence."""
+    joined: list[list[Line]] = []
+    for block in blocks:
+        if joined and block[0].text[0].islower() and not has_stop((above := joined[-1][-1]).text):
+            broken = above.text[-1] in "-\u00ad‐" and above.text[-2:-1].isalpha()
+            long = above.width >= _USUAL_WRAP_WIDTH and not above.text.endswith(":")
+            cased = not joined[-1][0].text[0].islower() and block[0].indent <= above.indent
+            if broken or _dangles(above) or (long and cased and not is_title(above.text.split())):
+                joined[-1] += block
+                continue
+        joined.append(block)
+    return joined
+
+
+def hard_breaks(block: list[Line], markers: Mapping[int, int]) -> Iterator[int]:
+    """The starts of the lines that don't continue the line before, other than list items."""
+    breaks = [(above, line) for above, line in pairwise(block) if line.start not in markers]
+    width = max((line.width for line in block if " " in line.text), default=0)
+    finished = has_stop(block[-1].text)
+    wrapped = _is_wrapped(block, breaks, width)
+    usual = _USUAL_WRAP_WIDTH <= width <= _MAX_WRAP_WIDTH and finished
+    running = any(_INNER_STOP.search(line.text) for line in block)
+    # Moving sentences leaves a wrapped paragraph ragged, but it still has these signs.
+    ragged = not block[0].text[0].islower() and any(
+        line.text[0].islower() and not has_stop(above.text) for above, line in breaks
+    )
+    opener = block[0]
+    for above, line in pairwise(block):
+        if line.start in markers:
+            opener = line
+            continue
+        stop, full = has_stop(above.text), _is_full(above, line, _RAGGED * width)
+        opening = opener.text[markers.get(opener.start, opener.start) - opener.start :]
+        capitalised = opening.lstrip().lstrip(OPENERS)[:1].isupper()
+        greeting = above is block[0] and _GREETING.fullmatch(above.text) and line.text[0].isupper()
+        title = above is block[0] and (greeting or is_title(above.text.split()))
+        if stop:
+            soft = (ragged and running) or (full and ". " in above.text[4:])
+        else:
+            prose = finished and (ragged or running) and not title and above.text[-1] != ":"
+            soft = (
+                (capitalised and line.text[0].islower())
+                or (prose and bool(_INNER_STOP.search(above.text)))
+                or ((prose or (usual and full)) and _goes_on(line))
+                or (above.text[-1] == "-" and line.text[0].islower())
+            )
+        if not (
+            soft
+            or (full and wrapped)
+            or (opener.start in markers and line.indent > opener.indent)
+            or (_dangles(above) and not greeting)
+        ):
+            opener = line
+            yield line.start
+
+
+def is_title(words: list[str]) -> bool:
+    """Whether they are in title case."""
+    capitals = [not word[0].islower() or word in MINOR for word in words]
+    return all(capitals) and not (words[0][0].islower() or words[-1][0].islower())
+
+
+def _is_wrapped(block: list[Line], breaks: list[tuple[Line, Line]], width: int) -> bool:
+    """Whether this is prose whose lines mostly end for lack of room."""
+    full = [(above, line) for above, line in breaks if _is_full(above, line, _RAGGED * width)]
+    mid_sentence = [line for above, line in full if not has_stop(above.text)]
+    by_machine = all(_is_full(above, line, width) for above, line in breaks)
+    punctuated = has_stop(block[-1].text) or any(". " in line.text[4:] for line in block)
+    return (
+        _MIN_WRAP_WIDTH <= width <= _MAX_WRAP_WIDTH
+        and (punctuated or (by_machine and len(breaks) > 4 and width >= _USUAL_WRAP_WIDTH))
+        and len(full) >= 0.7 * len(breaks)
+        and len(mid_sentence) >= 0.4 * len(breaks)
+        and (any(line.text[0].islower() for line in mid_sentence) or (by_machine and punctuated))
+    )
+
+
+def _dangles(line: Line) -> bool:
+    word = line.text[-20:].split()[-1].lstrip(OPENERS)
+    title = word[-1:] == "." and word[:-1].lower() in NEVER_LAST | {"st", "fig", "gen", "rev"}
+    return title or word in DANGLING or word.endswith(",")
+
+
+def _goes_on(line: Line) -> bool:
+    """A capital may belong to a name, but on a word such as "The" it starts a sentence."""
+    word = re.split(r"\W", line.text.lstrip(OPENERS)[:30], maxsplit=1)[0]
+    return word.lower() not in OPENING or word == "I" or line.text[0] in OPENERS
+
+
+def _is_full(above: Line, line: Line, width: float) -> bool:
+    """Whether the line above had no room for this line's first word."""
+    return above.width + 1 + len(line.text.split(None, 1)[0]) > width
