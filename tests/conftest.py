@@ -81,3 +81,12 @@ def cli(monkeypatch, capsysbinary):
 
     monkeypatch.setattr(pipelines, "blank_pipeline", blank_pipeline)
     return run
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write_file(name, content):
+        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+        return tmp_path / name
+
+    return write_file

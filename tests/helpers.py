@@ -1,5 +1,6 @@
 import random
 import re
+from collections import Counter
 from itertools import combinations, pairwise
 from pathlib import Path
 
@@ -120,3 +121,9 @@ def oracle_pipeline(**orderer):
 
 def numbered(*numbers):
     return [f"Step {number} went well." for number in numbers]
+
+
+def assert_same_characters(output, text):
+    """A sentence that has no stop may gain one."""
+    assert not Counter(text) - Counter(output)
+    assert set(Counter(output) - Counter(text)) <= set(".。")

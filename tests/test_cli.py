@@ -1,26 +1,19 @@
 import gzip
 import json
+import signal
 import subprocess
 import sys
 
 import pytest
 import spacy
 import srsly
-from helpers import counted_texts, numbered
+from helpers import counted_texts, network_of, numbered
 from spacy.tokens import DocBin
 
 from spacy_sentorder import load, make_doc, order
+from spacy_sentorder.cli import models
 
 MIXED, SORTED = numbered(3, 1, 2), numbered(1, 2, 3)
-
-
-@pytest.fixture
-def write(tmp_path):
-    def write_file(name, content):
-        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-        return tmp_path / name
-
-    return write_file
 
 
 def test_help_imports_nothing_heavy():
@@ -68,11 +61,11 @@ def test_every_format_gives_the_same_order(cli, write, oracle):
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("a.txt", "Café. Oui.".encode("cp1252"), "a.txt is not UTF-8 text"),
+        ("a.txt", "Café. Oui.".encode("cp1252"), "a.txt, line 1: not UTF-8 text"),
         ("a.txt", "Yes. No.".encode("utf-16-le"), "--encoding"),
         ("a.jsonl", '{"text": "Hi."}\n{oops', "a.jsonl, line 2: not JSON"),
-        ("a.json", '[\n{"text": "Hi."}]', "a.json, line 1: not JSON"),
-        ("a.jsonl", '{"text": "Cut \\ud83d."}', "a.jsonl:1 holds half a character"),
+        ("a.json", '[\n{"text": Hi}]', "a.json, line 2: not JSON"),
+        ("a.jsonl", '{"text": "Cut \\ud83d."}', "a.jsonl, line 1: It holds half a character"),
         ("a.spacy", "text", "not a whole DocBin"),
         ("a.txt", "Go.\n" * 3001, "a.txt: Can't order 3,001 sentences"),
     ],
@@ -201,3 +194,24 @@ def test_train_adapts_a_model_to_a_folder(cli, tiny, tmp_path):
     assert "already exists" in cli(*arguments).error
     (tmp_path / "few.txt").write_text("Cats ran. Dogs slept.")
     assert "there are 1" in cli("train", tmp_path / "few.txt", tmp_path / "new").error
+
+
+def test_an_interrupted_training_keeps_its_best_model(cli, tiny, write, tmp_path, monkeypatch):
+    taus, weights = iter([0.0, 0.1, 0.5, 0.2, 0.3]), []
+
+    def evaluate_order(nlp, texts):
+        weights.append(network_of(nlp).heads.narrow.state_dict().copy())
+        weights[-1] = {name: tensor.half().float() for name, tensor in weights[-1].items()}
+        if len(weights) == 4:
+            signal.raise_signal(signal.SIGINT)
+        return {"sentence_orderer": {"tau": next(taus)}}
+
+    monkeypatch.setattr(models, "evaluate_order", evaluate_order)
+    monkeypatch.setattr(models, "_TRIAL_SPACING", 0)
+    texts = write("a.txt", "\n\n".join(map(" ".join, counted_texts(40))))
+    run = cli("train", texts, tmp_path / "out", "--model", tiny, "--steps", "50")
+    assert run.code == 130 and "τ 0.500" in run.error
+    for nlp in (spacy.load(tmp_path / "out"), load(tmp_path / "out")):
+        kept = network_of(nlp).heads.narrow.state_dict()
+        same = [all(kept[name].equal(own[name]) for name in kept) for own in weights]
+        assert same == [False, False, True, False]

@@ -5,11 +5,12 @@ import sys
 import numpy as np
 import pytest
 import spacy
-from helpers import COMPONENTS, WORDS, counted_texts, network_of
+from helpers import COMPONENTS, WORDS, counted_texts, network_of, oracle_pipeline
 from spacy.tokens import Doc, DocBin
 
 from spacy_sentorder import alternatives, make_doc, order
 from spacy_sentorder.algorithms.scores import MAX_ORDERED
+from spacy_sentorder.doc.boundaries import split_doc
 from spacy_sentorder.doc.extensions import register_extensions
 from spacy_sentorder.nn.encoder import Encoder
 
@@ -226,3 +227,28 @@ def test_bad_sentence_lists_are_named(nlp):
         order(["Hi.", None], nlp=nlp)
     with pytest.raises(ValueError, match="Sentence 1 is blank"):
         make_doc(nlp, ["Hi.", " "])
+
+
+def test_a_doc_past_the_limit_goes_to_the_error_handler_alone():
+    nlp, failed = oracle_pipeline(), []
+    nlp.set_error_handler(lambda name, component, docs, error: failed.extend(docs))
+    texts = ["Go 2. Go 1.", "Go 4. Go 3.", "Go.\n" * 3001, "Go 6. Go 5.", "Go 7. Go 8."]
+    assert [doc._.sent_order for doc in nlp.pipe(texts)] == [[1, 0], [1, 0], [1, 0], [0, 1]]
+    assert [doc.text for doc in failed] == [texts[2]]
+
+
+def test_nested_units_in_every_attribute(oracle):
+    doc = oracle("Go 4. Go 3.\n\nGo 2. Go 1. Go 5.")
+    assert doc._.sent_order == alternatives(doc, 3)[0][0] == [3, 2, 4, 1, 0]
+    assert [sent._.order_rank for sent in doc.sents] == [4, 3, 1, 0, 2]
+    assert (doc._.precedence > 0.5).sum(axis=0).tolist() == [4, 3, 1, 0, 2]
+    assert doc._.order_confidence == pytest.approx(alternatives(doc, 1)[0][1])
+    orders = [order for order, _ in alternatives(doc, 100)]
+    assert len({*map(tuple, orders)}) == 2 * 2 * 6
+    assert all({0, 1} in ({*order[:2]}, {*order[3:]}) for order in orders)
+
+
+def test_a_pin_keeps_its_index_among_nested_units(oracle):
+    doc = split_doc(oracle.make_doc("Go 9. Go 8. Go 7.\n\nGo 6. Go 5.\n\nGo 4. Go 3.\n\nGo 1."))
+    list(doc.sents)[3]._.pinned = True
+    assert oracle(doc)._.sent_order == [2, 1, 0, 3, 4, 7, 6, 5]

@@ -1,11 +1,14 @@
 """Files that earlier releases wrote, which every later one must open."""
 
+import json
+
+import numpy as np
 import pytest
 import spacy
 from helpers import ROOT
 from spacy.tokens import DocBin
 
-from spacy_sentorder import load, render
+from spacy_sentorder import alternatives, load, render
 
 FORMAT_1 = ROOT / "tests/fixtures/format-1"
 FORMAT_2 = ROOT / "tests/fixtures/format-2"
@@ -51,3 +54,32 @@ def test_a_papers_network_of_format_2_gives_the_same_scores():
         "Third cats ran. First dogs slept well. Second cats slept here."
     )
     assert doc._.precedence[0] == pytest.approx([0.5, 0.559, 0.604], abs=0.005)
+
+
+FORMAT_3 = ROOT / "tests/fixtures/format-3"
+EXPECTED = json.loads((FORMAT_3 / "expected.json").read_bytes())
+
+
+def values_of(doc):
+    values = {name: doc._.get(name) for name in EXPECTED[0] if name != "alternatives"}
+    values |= {name: values[name].tolist() for name in ("precedence", "ppd")}
+    values |= {n: [span.text for span in values[n]] for n in ("summary_sents", "section_spans")}
+    values["order_moves"] = [[move.sent.text, *move[1:]] for move in values["order_moves"]]
+    return values | {
+        "alternatives": [[o, pytest.approx(p, rel=1e-9)] for o, p in alternatives(doc, 4)]
+    }
+
+
+def test_docs_of_format_3_keep_their_exact_values():
+    docs = DocBin().from_disk(FORMAT_3 / "docs.spacy").get_docs(spacy.blank("en").vocab)
+    assert [values_of(doc) for doc in docs] == EXPECTED
+
+
+@pytest.mark.parametrize("open_it", [lambda: spacy.load("pipeline"), lambda: load("checkpoint")])
+def test_format_3_gives_the_results_that_it_stored(open_it, monkeypatch):
+    monkeypatch.chdir(FORMAT_3)
+    doc = open_it()(
+        "Cats And Dogs\n\nThird cats ran. First dogs slept well. Second cats slept here."
+    )
+    for name in ("precedence", "ppd", "order_coherence", "order_confidence"):
+        assert doc._.get(name) == pytest.approx(np.array(EXPECTED[0][name]), abs=0.005)

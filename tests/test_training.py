@@ -239,7 +239,7 @@ def test_every_format_gives_the_same_texts(tmp_path, nlp):
         ("a.jsonl", b'{"text": "Only one."}', "no text of two or more"),
         ("a.txt", "Café. Oui.".encode("utf-16"), "a.txt is not UTF-8"),
         ("a.jsonl.gz", gzip.compress(b'{"text": "Hi."}')[:-9], "not a whole gzip file"),
-        ("a.csv", b"text", "ending in .txt"),
+        ("a.xyz", b"text", "ending in .txt"),
     ],
 )
 def test_bad_corpora_are_named(tmp_path, nlp, name, content, message):

@@ -114,7 +114,7 @@ def _recognise(
         start = (start + line).lstrip("\ufeff \t\r\n")
         if not is_blank(start.strip("[{ \t\r\n")):
             break
-    header = find_header([start], reading.text_field) if start.count("\n") < 2 else None
+    header = find_header(opening[-1:], reading.text_field)
     if _JSON.match(start):
         kind = "json"
     elif _JSON_LINE.match(start) and (kind is None or start.rstrip().endswith("}")):

@@ -56,7 +56,7 @@ _IN_TEXT = re.compile(r"``|''|`|---?|~|[_^&]|\n\s*\n")
 _MATHS_MACRO = re.compile(
     r"\\(?:\w*newcommand|def)\*?\s*\{?\\(\w+)\}?[^{}]{0,20}\{\s*\\(?:begin|end|\[|\])"
 )
-_GOES_ON = re.compile(r"\s*(?:\\[ /,]|\\xspace\b)?\s*[a-z\d(,.;:!?')~$-]")
+_GOES_ON = re.compile(r"\s*(?:\\[ /,]|\\xspace\b)?\s*[a-z\d(,.;:!?')~-]")
 _REST_OF_LINE = re.compile(r"[ \t]*(?:%|\n|\Z)")
 
 
@@ -102,6 +102,8 @@ class _Reader:
         if not isinstance(node, nodes.LatexMacroNode):
             return isinstance(node, nodes.LatexEnvironmentNode)
         name = node.macroname
+        if name in self.maths_macros:
+            return False
         if (
             name in _HEADINGS
             or name == "item"

@@ -11,6 +11,7 @@ CLOSING = r"""(?:
     ["'”’»)\]」』）] | [*_]++ | </\w++> | \x1b\[[\d;]*+m | &nbsp;              # quotes and markup
   | [⁰¹²³⁴-⁹†‡]++(?:[,⁻˒][⁰¹²³⁴-⁹]++)* | \[[^\[\]\n]{1,30}\](?::\s?\d[\d–-]*+)?     # notes
   | \s{1,3}\[[\d\s,;.…–-]{1,30}\](?=\s*+(?:\Z|[^a-z,;:]))
+  | \s(?:…|\.\.\.)(?!\S)
   | \s?[\u2600-\u27bf\U0001f000-\U0001faff][\ufe0f\u200d]*+                  # emoji
 ){0,12}+"""
 """What may follow a stop and still belong to its sentence. It is a verbose pattern."""

@@ -159,7 +159,7 @@ def _markup(source: str, references: dict[str, Any]) -> Markup:
             )
             if last.type == "math_inline_double":
                 markup.anchors.append((start, end))
-    markup.loose |= bool(opened) or _has_stray(source, markup)
+    markup.loose |= bool(opened) or _has_stray(blank(source, markup.breaks), markup)
     return markup
 
 

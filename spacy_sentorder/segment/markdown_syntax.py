@@ -37,6 +37,7 @@ _BLOCKS = [
 ]
 _OPENING = re.compile("|".join(f"({opening})" for opening, _ in _BLOCKS))
 _CLOSINGS = [re.compile(closing) for _, closing in _BLOCKS]
+_LONGEST_NOTE = 2000
 _TOML = re.compile(r"\+\+\+[ \t]*\n(?s:.*?)\n\+\+\+[ \t]*(?=\n|\Z)")
 
 
@@ -66,6 +67,8 @@ def _traced(
     name: str, rule: Callable[[StateInline, bool], bool], state: StateInline, silent: bool
 ) -> bool:
     start, known = state.pos, len(state.tokens)
+    if name.startswith("footnote") and state.src.find("]", start, start + _LONGEST_NOTE) < 0:
+        return False  # these rules would search to the paragraph's end, from every "[^"
     matched = rule(state, silent)
     if matched and not silent and state.src is state.env["source"]:
         state.env["spans"].append((name, start, state.pos, state.tokens[known:]))

@@ -11,7 +11,8 @@ from .markers import is_divider, list_markers, marker_kind
 from .sentences import find_cuts
 from .titles import settle_lines
 from .tree import Leaf, paragraphs, settle_gaps
-from .wraps import BROKEN_WORD, hard_breaks, join_blocks
+from .words import OPENING
+from .wraps import BROKEN_WORD, hard_breaks, join_blocks, may_be_titled
 
 _QUOTE = re.compile(r">(?:[ \t]*>)*(?![=<.:_])")
 _SIGNATURE = re.compile(r"(?<=[\r\n])-- (?=[\r\n])")
@@ -70,7 +71,7 @@ def _read_unquoted(text: str, lang: str) -> list[Leaf]:
                 Leaf(first.start, first.start, end, "", "barrier", depth=nesting.of(first))
             )
             continue  # code or a table
-        lines = {line.start: line for line in block}
+        lines, opener = {line.start: line for line in block}, len(leaves)
         for opens, stop in pairwise(
             [*sorted({first.start, *own, *hard_breaks(block, markers)}), end]
         ):
@@ -79,6 +80,8 @@ def _read_unquoted(text: str, lang: str) -> list[Leaf]:
             elif opens == first.start or not own or opens > own[-1]:
                 nesting.of(lines[opens])
             leaves += _sentences(text, opens, markers.get(opens, opens), stop, lang, nesting.depth)
+        if may_be_titled(block) and leaves[opener].end > first.end:
+            leaves[opener] = leaves[opener]._replace(held=True)
     for index, (before, leaf) in enumerate(pairwise(leaves), 1):
         if not before.text and before.gap:
             leaves[index] = leaf._replace(gap="barrier")
@@ -147,13 +150,17 @@ def _with_labels(text: str, leaves: list[Leaf]) -> list[Leaf]:
 
 
 def _with_stops(leaves: list[Leaf], text: str) -> list[Leaf]:
-    """Where line breaks don't end the sentences, one without a stop would run into the next."""
+    """Where line breaks don't end the sentences, each needs a stop and a start of its own."""
     running = any(
         a.text
         and (LINE_END.search(text, a.start, a.end) or not LINE_END.search(text, a.end, b.start))
         for a, b in pairwise(leaves)
     )
+    cased = 2 * sum(leaf.text[:1].islower() for leaf in leaves) < len(leaves)
     for index, leaf in enumerate(leaves if running else ()):
+        word = leaf.text.split(None, 1)[0] if leaf.text else ""
+        if cased and word[:1].islower() and word.islower() and word not in OPENING:
+            leaves[index] = leaf = leaf._replace(held=True)  # it may be half a sentence
         if leaf.text and not has_stop(leaf.text):
             last = leaf.text[-1]
             if last.isalnum() or last in "\"'”’»)]%/":

@@ -105,14 +105,19 @@ def read_paragraph(
         start, own = stop - len(own), own.rstrip()
         end = start + len(own)
         part = view.between(start, end)
-        masked = view.masked[part].strip()
+        masked = view.masked[part].rstrip()
         listed = opens in markers and start != label
-        own_line = listed and not spaced[max(0, opens - 8) : opens].rpartition("\n")[2].strip()
-        portable = not (loose or anchors.overlap(start, end)) and fits(own)
+        own_line = (
+            first in markers
+            and listed
+            and not spaced[max(0, opens - 8) : opens].rpartition("\n")[2].strip()
+        )
+        portable = not (loose or anchors.overlap(start, end) or end in bonds) and fits(own)
         free = (
             portable
             and (listed or starts_surely(masked))
             and (own_line or ends_surely(masked, lang))
+            and _label_end(spaced, start, view, markup) == start
             and not (opens == first == label and bold in ([True], [True, False]))
         )
         if leaves and re.search(r"\w", source[leaves[-1].end - offset : opens]):

@@ -147,9 +147,9 @@ def _ends(
     lower, opening = next_word.islower(), next_word.lower() in words.OPENING
     clear = opening and not lower and not (next_word.isupper() and len(next_word) > 1)
     starts = not lower or (not closing and (uncased or opening))
+    if "." in stop[1:] or stop == "…" or before.rstrip().endswith(" ."):
+        return next_word[0].isupper() and next_word != "I"
     if stop != ".":
-        if "." in stop[1:] or stop == "…":
-            return next_word[0].isupper() and next_word != "I"
         if closing.strip()[:1] in tuple("\"'”’»") and following[3] in words.SPEECH:
             return False
         if closing[:1] == ")" or (stop == "!" and word.istitle() and word != before.strip()):

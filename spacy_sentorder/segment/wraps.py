@@ -5,7 +5,8 @@ from collections.abc import Iterator, Mapping
 from itertools import pairwise
 
 from .lines import Line, has_stop
-from .sentences import OPENERS
+from .markers import is_divider
+from .sentences import OPENERS, Spans, paired
 from .words import DANGLING, MINOR, NEVER_LAST, OPENING
 
 BROKEN_WORD = re.compile(r"(?<=[^\W\d_])[-\u00ad‐]\s*?[\r\n]\s*+(?=[^\W\d_A-ZÀ-Þ])")
@@ -15,7 +16,7 @@ _USUAL_WRAP_WIDTH = 45
 _MAX_WRAP_WIDTH = 135
 _RAGGED = 0.8
 """Lines wrapped by hand or in a proportional font reach this share of the longest one."""
-_GREETING = re.compile(r"(?:\S+ ){0,3}\S+,")
+_GREETING = re.compile(r"(?:(?:Dear|Hi|Hello|Hey|Good|Greetings|My)(?: \S+){0,3}|\S+),")
 _INNER_STOP = re.compile(r"""[a-z]{3}[.!?]["”’)]* +["“(]?[A-Z]""")
 
 
@@ -43,37 +44,53 @@ def hard_breaks(block: list[Line], markers: Mapping[int, int]) -> Iterator[int]:
     usual = _USUAL_WRAP_WIDTH <= width <= _MAX_WRAP_WIDTH and finished
     running = any(_INNER_STOP.search(line.text) for line in block)
     # Moving sentences leaves a wrapped paragraph ragged, but it still has these signs.
-    ragged = not block[0].text[0].islower() and any(
+    ragged = (finished or not block[0].text[0].islower()) and any(
         line.text[0].islower() and not has_stop(above.text) for above, line in breaks
     )
-    opener = block[0]
+    quoted = Spans(paired(" ".join(line.text for line in block))[0] if running and breaks else ())
+    opener, at = block[0], 0
     for above, line in pairwise(block):
+        at += len(above.text) + 1
         if line.start in markers:
             opener = line
+            continue
+        if is_divider(above.text) or is_divider(line.text):
+            opener = line
+            yield line.start
             continue
         stop, full = has_stop(above.text), _is_full(above, line, _RAGGED * width)
         opening = opener.text[markers.get(opener.start, opener.start) - opener.start :]
         capitalised = opening.lstrip().lstrip(OPENERS)[:1].isupper()
         greeting = above is block[0] and _GREETING.fullmatch(above.text) and line.text[0].isupper()
-        title = above is block[0] and (greeting or is_title(above.text.split()))
+        title = greeting or (above is block[0] and is_title(above.text.split()) and not ragged)
         if stop:
             soft = (ragged and running) or (full and ". " in above.text[4:])
         else:
             prose = finished and (ragged or running) and not title and above.text[-1] != ":"
             soft = (
                 (capitalised and line.text[0].islower())
+                or (finished and ragged and not greeting)
                 or (prose and bool(_INNER_STOP.search(above.text)))
                 or ((prose or (usual and full)) and _goes_on(line))
                 or (above.text[-1] == "-" and line.text[0].islower())
             )
         if not (
             soft
+            or at in quoted
             or (full and wrapped)
             or (opener.start in markers and line.indent > opener.indent)
             or (_dangles(above) and not greeting)
         ):
             opener = line
             yield line.start
+
+
+def may_be_titled(block: list[Line]) -> bool:
+    """Whether its first line could as well be a title as the start of a sentence."""
+    if len(block) < 2 or block[1].text[0].islower() or has_stop(block[0].text):
+        return False
+    short = not _is_full(block[0], block[1], _RAGGED * max(line.width for line in block))
+    return short and is_title(block[0].text.split())
 
 
 def is_title(words: list[str]) -> bool:

@@ -2,6 +2,7 @@ import textwrap
 
 import pytest
 import spacy
+from helpers import assert_same_characters
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -232,14 +233,14 @@ fragments = st.sampled_from(
 
 
 @given(st.lists(fragments, max_size=40).map("".join) | st.text(), st.randoms())
-def test_no_character_is_lost_or_added(text, rng):
+def test_no_character_is_lost_and_only_a_stop_is_added(text, rng):
     doc = blank(text)
     sentences = find_sentences(doc)
     order = list(range(len(sentences)))
     assert rebuild_text(doc, order) == text
     assert [i for paragraph in find_paragraphs(doc, sentences) for i in paragraph] == order
     rng.shuffle(order)
-    assert sorted(rebuild_text(doc, order)) == sorted(text)
+    assert_same_characters(rebuild_text(doc, order), text)
 
 
 @pytest.mark.parametrize("form", ["**{}**", "_{}_", "<b>{}</b>", "\x1b[32m{}\x1b[0m"])
@@ -250,3 +251,42 @@ def test_markup_that_closes_after_a_stop_stays_with_its_sentence(form):
 
 def test_colours_and_control_characters_are_hidden_from_the_model():
     assert normalize("\x1b[1;32mWe left.\x1b[0m\x00") == "We left."
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (
+            "- Go 3.\n    - Go 9.\n    - Go 8.\n- Go 1.",
+            "- Go 1.\n- Go 3.\n    - Go 8.\n    - Go 9.",
+        ),
+        ("1. Go 3\na) Go 0\nb) Go 5\n2. Go 1", "1. Go 1\n2. Go 3\na) Go 0\nb) Go 5"),
+        ("• Go 3.\n\t◦ Go 0.\n\n• Go 1.", "• Go 1.\n\n• Go 3.\n\t◦ Go 0."),
+        ("1. Go 4. Go 3.\n2. Go 1.", "1. Go 1.\n2. Go 3. Go 4."),
+        ("> Go 2 and\n> on. Go 1 and\n> on.", "> Go 1 and\n> on. Go 2 and\n> on."),
+        (
+            "Jo 9 wrote:\n> Go 4. Go 3.\n>> Go 2. Go 1.\n\nGo 6. Go 0.\n-- \nJo 9. Al 8.",
+            "Jo 9 wrote:\n> Go 3. Go 4.\n>> Go 1. Go 2.\n\nGo 0. Go 6.\n-- \nJo 9. Al 8.",
+        ),
+        ("Go 2 to the har-\n\nbour now. Go 1.", "Go 1. Go 2 to the har-\n\nbour now."),
+        ("Go 2 to the\n\nharbour now. Go 1.", "Go 1. Go 2 to the\n\nharbour now."),
+        ("Go 3. Go 1. Go 2", "Go 1. Go 2. Go 3."),
+        ("Go 2. Go 1. Go 3", "Go 1. Go 2. Go 3"),
+        ("Go 3. Go 2. Go 1,", "Go 2. Go 3. Go 1,"),
+        ("Note: Go 2. Go 1.", "Note: Go 1. Go 2."),
+        ("Methods: Go 2. Results: Go 1.", "Results: Go 1. Methods: Go 2."),
+        ("Go 2. Go 1.\n\n    rm 9\n    make 8", "Go 1. Go 2.\n\n    rm 9\n    make 8"),
+        ("Go 4. Go 3.\n\nGo 2. Go 1. Go 5.", "Go 1. Go 2. Go 5.\n\nGo 3. Go 4."),
+    ],
+)
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_structure_survives_ordering(oracle, text, expected, newline):
+    doc = oracle(text.replace("\n", newline))
+    assert doc._.ordered_text == expected.replace("\n", newline)
+
+
+def test_the_model_reads_whole_words_and_no_quote_marks():
+    assert split("> We saw the har-\n> bour today. It\n> rained.") == [
+        "We saw the harbour today.",
+        "It rained.",
+    ]

@@ -2,6 +2,9 @@
 
 import gzip
 import json
+import os
+import re
+from contextlib import nullcontext
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from threading import Thread
 
@@ -13,6 +16,8 @@ import ray
 from helpers import counted_texts
 
 from spacy_sentorder import distributed
+from spacy_sentorder.io import cluster as scoring
+from spacy_sentorder.io.records import Reading
 
 RECORDS = [{"id": i, "text": " ".join(text)} for i, text in enumerate(counted_texts(600))]
 
@@ -68,14 +73,14 @@ def records_of(lines):
 
 def test_a_killed_worker_loses_and_repeats_no_record(alone, tiny, monkeypatch):
     corpus, expected = alone
-    monkeypatch.setattr(distributed, "_BLOCK_BYTES", 15_000)
+    monkeypatch.setattr(scoring, "_BLOCK_BYTES", 15_000)
     found, killed = "", []
     for batch in distributed.score_corpus(corpus, model=tiny).iter_batches(
         batch_format="pyarrow", batch_size=None, prefetch_batches=0
     ):
         if not found:
             own = psutil.Process().children(recursive=True)
-            killed = [child for child in own if "_LineScorer" in " ".join(child.cmdline())]
+            killed = [child for child in own if "_Scorer" in " ".join(child.cmdline())]
             for worker in killed:
                 worker.kill()
         found += "".join(batch["line"].to_pylist())
@@ -83,36 +88,73 @@ def test_a_killed_worker_loses_and_repeats_no_record(alone, tiny, monkeypatch):
     assert [json.loads(line) for line in found.split("\n")[:-1]] == records_of(expected)
 
 
-def test_the_command_writes_jsonl(alone, cli, tiny, tmp_path):
+def test_a_block_that_kills_its_workers_is_named_and_the_run_resumes(
+    alone, cli, tiny, tmp_path, monkeypatch
+):
+    class Frail(scoring._Scorer):
+        def _score(self, block):
+            if block.first > 1 and not (tmp_path / "mended").exists():
+                os._exit(1)
+            return super()._score(block)
+
     corpus, expected = alone
-    assert cli("score", corpus, "--model", tiny, "--ray", "-o", tmp_path / "out").code == 0
+    corpus.write_bytes(
+        gzip.compress(
+            b"{oops" + gzip.decompress(corpus.read_bytes()).replace(b"\xef\xbb\xbf", b"\n")
+        )
+    )
+    for name, value in (("_Scorer", Frail), ("_BLOCK_BYTES", 40_000), ("_TRIES", 1)):
+        monkeypatch.setattr(scoring, name, value)
+    arguments = "score", corpus, "--model", tiny, "--ray", "-o", tmp_path / "out"
+    assert re.search(r"in.jsonl.gz, lines \d+ to \d+: 1 workers died", cli(*arguments).error)
+    [done] = (tmp_path / "out").glob("0*")
+    written = done.stat().st_mtime_ns
+
+    (tmp_path / "mended").touch()
+    run = cli(*arguments)
+    assert run.code == 2 and run.error.count("line 1: not JSON") == 1
     found = "".join(path.read_text("utf-8") for path in sorted((tmp_path / "out").iterdir()))
     assert [json.loads(line) for line in found.split("\n")[:-1]] == records_of(expected)
-    assert "already exists" in cli("score", corpus, "--ray", "-o", tmp_path / "out").error
+    assert done.stat().st_mtime_ns == written
+    assert "already exists" in cli(*arguments).error
 
 
-def test_parquet(alone, tiny, tmp_path):
-    pq.write_table(pa.Table.from_pylist(RECORDS[:200]), tmp_path / "in.parquet")
-    distributed.score_corpus(tmp_path / "in.parquet", tmp_path / "out", model=tiny)
-    assert pq.read_table(tmp_path / "out").to_pylist() == records_of(alone[1])[1:201]
+@pytest.mark.parametrize("address", [None, "local", "auto"])
+def test_no_cluster_is_started_or_taken_from_the_environment(monkeypatch, address):
+    joined = []
+    monkeypatch.setenv("RAY_ADDRESS", "local")
+    monkeypatch.setattr(ray, "is_initialized", lambda: False)
+    monkeypatch.setattr(ray, "init", lambda to, **_: joined.append((to, os.getenv("RAY_ADDRESS"))))
+    with nullcontext() if address == "auto" else pytest.raises(ValueError, match="--address"):
+        scoring._connect(address)
+    assert joined == [("auto", None)] * (address == "auto")
+    assert os.environ["RAY_ADDRESS"] == "local"
+
+
+def test_parquet_with_a_bad_row(alone, tiny, tmp_path):
+    rows, faults = [*RECORDS[:130], {"text": None}, *RECORDS[130:200]], []
+    pq.write_table(pa.Table.from_pylist(rows), path := tmp_path / "in.parquet")
+    distributed.score_corpus(path, tmp_path / "out", model=tiny, on_fault=faults.append)
+    rows = pq.read_table(tmp_path / "out").drop_columns("coherence_reason").to_pylist()
+    assert rows == records_of(alone[1])[1:201]
+    assert len(faults) == 1 and "in.parquet, row 131: expected" in faults[0]
 
 
 def test_a_folder_gives_the_files_that_one_process_reads(tmp_path):
     for name in ("a/_b.jsonl", "a/_c/d.jsonl", "a/.e.jsonl", "p/f.parquet", "p/_log/g.jsonl"):
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).touch()
+
+    def found(path):
+        job = scoring.plan_job([path], None, "fast", None, "coherence", Reading(), False)
+        return list(map(str, job.files)), job.parquet
+
     lines = [str(tmp_path / name) for name in ("a/_b.jsonl", "a/_c/d.jsonl")]
-    assert distributed.find_corpus([tmp_path / "a"]) == (lines, False)
-    assert distributed.find_corpus([tmp_path / "p"]) == ([str(tmp_path / "p/f.parquet")], True)
+    assert found(tmp_path / "a") == (lines, False)
+    assert found(tmp_path / "p") == ([str(tmp_path / "p/f.parquet")], True)
     (tmp_path / "blob").touch()
     (link := tmp_path / "link.jsonl").symlink_to("blob")
-    assert distributed.find_corpus([link]) == ([str(link)], False)
-
-
-def test_a_bad_parquet_row_is_named(cli, tiny, tmp_path):
-    pq.write_table(pa.table({"text": ["Cats ran."] * 130 + [None]}), tmp_path / "in.parquet")
-    run = cli("score", tmp_path / "in.parquet", "--model", tiny, "--ray", "-o", tmp_path / "out")
-    assert "in.parquet, row 131: expected" in run.error
+    assert found(link) == ([str(link)], False)
 
 
 def test_bad_input_is_named(cli, tmp_path):

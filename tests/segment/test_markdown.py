@@ -1,6 +1,7 @@
 """Titles and Markdown. The model here sorts sentences by their numbers."""
 
 import pytest
+from helpers import assert_same_characters
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
@@ -224,9 +225,11 @@ fragments = st.sampled_from(
 
 @settings(max_examples=400)
 @given(st.lists(fragments, max_size=30).map("".join))
-def test_no_character_is_lost_or_added(oracle, text):
-    for doc in (oracle(markdown_doc(oracle, text)), oracle(text)):
-        assert sorted(doc._.ordered_text) == sorted(doc._.revised_text) == sorted(text)
+def test_no_character_is_lost_and_only_a_stop_is_added(oracle, text):
+    doc, raw = oracle(markdown_doc(oracle, text)), oracle(text)
+    assert sorted(doc._.ordered_text) == sorted(doc._.revised_text) == sorted(text)
+    assert_same_characters(raw._.ordered_text, text)
+    assert_same_characters(raw._.revised_text, text)
 
 
 @given(
@@ -251,3 +254,44 @@ def test_ordering_keeps_the_markup(oracle, forms, separator):
 
     text = separator.join(form % (9 - i) for i, form in enumerate(forms))
     assert tags(oracle(markdown_doc(oracle, text))._.ordered_text) == tags(text)
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "```\n[^1]: A note.\n```\n\n{}\n\n```\nrm 9\nmake 8\n```",
+        "```sql\nAS $$\n1;\n$$ x;\n```\n\n{}\n\n```\nrm 9\nmake 8\n```",
+        "Term 9\n: {}",
+        "**Note:** {}",
+        "**Note**: {}",
+        "<b>Step 9:</b> {}",
+        "Warning: {}",
+        "**The price is 9.** {}",
+        "{}\n% Go 9. Go 8.\nGo 0.",
+        "(go-9)=\n{}\n\n+++\n\nGo 0.",
+        '!!! note "Go 9. Go 8."\n\n    {}',
+        "> [!NOTE]\n> {}",
+        "::: tip Go 9. Go 8.\n{}\n:::",
+        ":::{{code-block}}\nGo 9. Go 8.\n:::\n\n{}",
+        "+++\na = 'Go 9. Go 8.'\n\nb = 'Go 7. Go 6.'\n+++\n\n{}",
+        "import A from './9'\nexport const b = 'Go 9. Go 8.'\n\n{}\n\n{{/* Go 9. Go 8. */}}",
+        "{{% highlight c %}}\nGo 9. Go 8.\n\nGo 7. Go 6.\n{{% endhighlight %}}\n\n{}",
+        "{{{{< highlight c >}}}}\n\nGo 9. Go 8.\n\n{{{{< /highlight >}}}}\n\n{}",
+        "\\begin{{align}}\nGo 9. Go 8.\n\\end{{align}}\n\n{}",
+        "{}\n{{: .note}}",
+        "{} <!-- Go 9. Go 8. -->",
+        "{} Go 0 has no stop",
+        "{} Run step 0 so:\n\nGo 0.",
+        "Go 9 <b>on. Go 8.\n\n{}",
+    ],
+)
+def test_extensions_and_labels_keep_their_form(oracle, form):
+    doc = oracle(markdown_doc(oracle, form.format("Go 2. Go 1.")))
+    assert doc._.ordered_text == form.format("Go 1. Go 2.")
+
+
+def test_paired_html_moves_whole_in_raw_text_too(oracle):
+    linked = '<a href="x.html">Go 2. Go 0.</a>'
+    assert oracle(f"{linked} Go 1.")._.ordered_text == f"Go 1. {linked}"
+    page = "<h1>Trip 9</h1>\n<p>Go 2. Go 1.</p>\n"
+    assert oracle(page)._.ordered_text == page

@@ -1,0 +1,198 @@
+"""Corpora of every format, bad records, other formats and outputs, through `sentorder`."""
+
+import datetime
+import json
+import os
+import zipfile
+from concurrent.futures import ThreadPoolExecutor
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+from helpers import numbered
+
+from spacy_sentorder.cli import score
+from spacy_sentorder.io import outputs
+
+TEXTS = ['Step 1 went "well", I think; yes.\nStep 2 did.', " ".join(numbered(3, 1, 2))]
+QUOTED = ['"' + text.replace('"', '""') + '"' for text in TEXTS]
+GOOD = json.dumps({"text": TEXTS[1]}).encode()
+
+
+def records(run):
+    return [json.loads(line) for line in run.out.splitlines()]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.csv", "id,text\n1,{}\n2,{}\n"),
+        ("a.csv", "\ufeffid;Text \r\n1;{}\r\n;\r\n\r\n2;{}"),
+        ("a.csv", "sep=;\nMy export, 2026\n\ntext;;id;id\n{};;1;1\n{};x;2\n"),
+        ("a.csv", "text\n{}\n{}\n"),
+        ("a.tsv", "id\ttext\n1\t{}\n2\t{}\n"),
+        ("data", "id,text\n1,{}\n2,{}\n"),
+        ("a.json", json.dumps([{"text": text} for text in TEXTS], indent=2)),
+        ("a.json", json.dumps(TEXTS)),
+        ("a.json", "\n".join(json.dumps({"text": text}, indent=1) for text in TEXTS)),
+        ("data", json.dumps([{"text": text} for text in TEXTS])),
+    ],
+)
+def test_every_form_of_a_corpus_gives_the_same_scores(cli, write, oracle, name, content):
+    run = cli("score", write(name, content.format(*QUOTED) if "{}" in content else content))
+    assert (run.code, run.error) == (0, "")
+    assert [(r.get("text") or r["Text"], r["coherence"]) for r in records(run)] == [
+        (text, oracle(text)._.order_coherence) for text in TEXTS
+    ]
+
+
+def test_parquet_and_a_named_field(cli, write, tmp_path, oracle):
+    more = {"day": [datetime.date(2026, 1, 2)] * 2, "x": [float("nan"), 1.5], "raw": [b"\xff"] * 2}
+    pq.write_table(pa.table({"body": TEXTS} | more), path := tmp_path / "a.parquet")
+    first, _ = records(cli("score", path, "--text-field", "body"))
+    score = oracle(TEXTS[0])._.order_coherence
+    assert first == {
+        "body": TEXTS[0],
+        "day": "2026-01-02",
+        "x": None,
+        "raw": "/w==",
+        "coherence": score,
+    }
+    assert "row 2: expected" in cli("score", path).error
+    table = write("a.csv", f"id,body\n1,{QUOTED[0]}")
+    assert "--text-field" in cli("score", table).error
+    assert records(cli("score", table, "--text-field", "body"))[0]["coherence"] == score
+
+
+def test_tsv_without_quoting_keeps_its_quotation_marks(cli, write):
+    run = cli("score", write("a.tsv", 'id\ttext\n1\t"Go," he said.\n2\t"Go on.\n3\tWe left.\n'))
+    assert [record["text"] for record in records(run)] == ['"Go," he said.', '"Go on.', "We left."]
+
+
+@pytest.mark.parametrize(
+    ("bad", "cause"),
+    [
+        (b'{"text": null}', "null"),
+        (b'{"text": "Honeybees live in', "not JSON"),
+        (b'{"text": "Nice \\ud83d. We left."}', "half a character"),
+        (b'{"text": "Caf\xe9 was shut."}', "not UTF-8"),
+        (b"\0\0\0", "not UTF-8"),
+        (b"[1]", "expected"),
+        (b'{"text": "Go.", "coherence": 1}', "--field"),
+    ],
+)
+def test_a_bad_record_is_named_and_the_run_goes_on(cli, write, bad, cause):
+    path = write("a.jsonl", b"\n".join([GOOD, bad, GOOD]))
+    run, strict = cli("score", path), cli("score", path, "--strict")
+    assert (run.code, len(records(run)), strict.code, len(records(strict))) == (2, 2, 2, 1)
+    assert run.error == strict.error and run.error.count("\n") == 1
+    assert f"{path}, line 2: " in run.error and cause in run.error
+
+
+@pytest.mark.parametrize("bad", [b'2,"Go on', b"2,Go on,and on", b"2", b"2,Caf\xe9"])
+def test_a_bad_row_costs_no_other(cli, write, bad):
+    run = cli("score", write("a.csv", b'id,text\n1,"Go\non."\n' + bad + b'\n3,Go.\n4,"Go."\n'))
+    assert (run.code, [record["id"] for record in records(run)]) == (2, ["1", "3", "4"])
+    assert "line 4: " in run.error
+
+
+def test_a_cut_array_gives_what_it_holds(cli, write):
+    run = cli("score", write("a.json", b"[\n" + GOOD + b",\n" + GOOD[:-9]))
+    assert (run.code, len(records(run))) == (2, 1) and "line 3: not JSON" in run.error
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "named"),
+    [
+        ("a.rst", "Go 2. Go 1.", "reStructuredText"),
+        ("a.txt", "Trip\n----\n\n.. note:: Go 2. Go 1.", "reStructuredText"),
+        ("a.HTML", "Go 2. Go 1.", "HTML"),
+        ("page", "<!DOCTYPE html>\n<p>Go 2. Go 1.</p>", "HTML"),
+        ("a.adoc", "Go 2. Go 1.", "AsciiDoc"),
+        ("a.txt", "{\\rtf1 Go 2. Go 1.}", "RTF"),
+        ("a.md", b"%PDF-1.7\n\xe2\xe3", "PDF"),
+        ("a.py", "b = 2\na = 1", "source code"),
+        ("run", "#!/bin/sh\nrm 2\nmake 1", "source code"),
+    ],
+)
+def test_another_format_is_refused_by_name(cli, write, name, content, named):
+    run = cli("order", write(name, content))
+    assert (run.code, run.out) == (2, "") and f"is {named}" in run.error
+
+
+def test_a_word_file_gets_no_advice_on_encodings(cli, tmp_path):
+    with zipfile.ZipFile(path := tmp_path / "draft", "w") as archive:
+        archive.writestr("word/document.xml", "<w/>")
+    error = cli("check", path).error
+    assert "Word" in error and "pandoc" in error and "--encoding" not in error
+
+
+def test_a_folder_run_counts_what_it_passed_over(cli, write, tmp_path):
+    for name in ("a.md", "b.rst", "c.rst", "d.png", ".hidden"):
+        write(name, "Go 1. Go 2.")
+    write("package.json", '{"name": "docs"}')
+    assert cli("check", tmp_path) == (
+        0,
+        "",
+        "Passed over 4 other files: 2 .rst, 1 .png, 1 .json.\n",
+    )
+
+
+def test_a_text_with_no_sentence_ends_says_so(cli):
+    text = "the bees live in hives and they gather nectar " * 3
+    for command in ("order", "score", "summarize"):
+        code, out, error = cli(command, stdin=text)
+        assert (code, out) == (2, "") and "No sentence ends" in error
+    run = cli("score", stdin=json.dumps({"text": text}))
+    assert run.code == 0 and "No sentence ends" in records(run)[0]["coherence_reason"]
+
+
+@pytest.mark.parametrize("command", ["score", "view", "evaluate"])
+def test_no_output_replaces_an_input(cli, write, tmp_path, command):
+    path = write("c.jsonl", GOOD)
+    (tmp_path / "soft").symlink_to(path)
+    os.link(path, tmp_path / "hard")
+    for source in (path, tmp_path):
+        for output in ("c.jsonl", "soft", "hard"):
+            assert cli(command, source, "--output", tmp_path / output).code == 2
+    assert path.read_bytes() == GOOD
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs named pipes")
+@pytest.mark.parametrize("command", ["score", "view", "evaluate"])
+def test_a_pipe_is_written_to(cli, write, tmp_path, command):
+    os.mkfifo(pipe := tmp_path / "pipe")
+    with ThreadPoolExecutor() as pool:
+        read = pool.submit(pipe.read_bytes)
+        assert cli(command, write("c.jsonl", GOOD), "--output", pipe).code == 0
+    assert len(read.result()) > 50 and pipe.is_fifo()
+
+
+@pytest.mark.parametrize("killed", [False, True])
+def test_an_interrupted_run_resumes(cli, write, tmp_path, monkeypatch, killed):
+    lines = [json.dumps({"id": i, "text": TEXTS[1] if i != 3 else None}) for i in range(200)]
+    corpus, output = write("c.jsonl", "\n".join(lines)), tmp_path / "out.jsonl"
+    expected, real, seen = cli("score", corpus).out, score._line, []
+
+    def line(*arguments):
+        seen.append(arguments)
+        if len(seen) == 150:
+            raise OSError("interrupted")
+        return real(*arguments)
+
+    monkeypatch.setattr(score, "_line", line)
+    monkeypatch.setattr(outputs, "_SAVE_SECONDS", 0)
+    assert "interrupted" in cli("score", corpus, "-o", output).error
+    if killed:  # after a record that the note doesn't know, and half of the next
+        output.write_text(expected[: len(output.read_text()) + 200])
+    run = cli("score", corpus, "-o", output)
+    assert (run.code, len(seen), output.read_text()) == (2, 201, expected)
+    assert sorted(tmp_path.iterdir()) == [corpus, output]
+
+
+def test_a_changed_input_is_scored_afresh(cli, write, tmp_path):
+    corpus, output = write("c.jsonl", GOOD + b"\n{oops\n"), tmp_path / "out.jsonl"
+    assert cli("score", corpus, "-o", output, "--strict").code == 2
+    corpus.write_text(json.dumps({"text": TEXTS[0]}))
+    assert cli("score", corpus, "-o", output).code == 0
+    assert output.read_text() == cli("score", corpus).out

@@ -1,0 +1,49 @@
+"""Where running text is cut. In each text here, | marks a sentence's start."""
+
+import pytest
+
+from spacy_sentorder.segment.formats import read
+from spacy_sentorder.segment.sentences import find_cuts
+
+TEXTS = [
+    "Its load is given by Eq. 4 in the appendix. |Tab. 2 and Alg. 1 give the rest. |We test it.",
+    "See Thm. A.2 and App. B for the proof. |Cor. 3 and Conj. 5 follow. |Sec. IV ends it.",
+    "Okafor et al. [2011] measured silt. |Lind et al. (2015) did too. |Both cite Ref. [4] on it.",
+    "It holds approx. 3 kg of apples, incl. packaging. |It ships by 5 p.m. EST on weekdays.",
+    "He teaches voc. ed. classes. |She is Assoc. Dean at Acme Mfg. Company in the U.S. Midwest.",
+    "They moved to the U.S. |It was cold. |We sell pens, ink, etc. |Paper is extra.",
+    "The thesis was late. |She holds a D.Phil.: it took six years.",
+    "It was built in 1790.[1] |It is listed.[citation needed] |A trust owns it.[a] |Tours run.",
+    "It fell.[2][3] |He said so.” [6] |Rome did not. |[7] shows why.",
+    "The war ended in 1945.¹ |Peace came.²,³ |Trade resumed.† |Rights grew.4 |Prices fell.",
+    "They were protected. 4 |Even so they left. |80 stayed.",
+    "We moved to 's-Gravenhage. |It was small. |He called it 'cosy' then. |The boys' room was not.",
+    "The reader is in System.IO and Node.JS. |Version 2.0.Final uses .NET too. |Close it.",
+    '"Why?" Anna asked. |"Go home. Now!" he said. |We left (at last!) Friday. |Try Yahoo! Mail.',
+    "It went on . . . and on. |I think... I do. |Well… |It ended. … |So did we.",
+    "Great! 🎉 |We won. |iPhones sold well.",
+    "we walked to the shop. |prices were high. |so we left.",
+]
+
+
+@pytest.mark.parametrize("marked", TEXTS)
+@pytest.mark.parametrize("space", [" ", "  ", "\u00a0"])
+def test_cuts(marked, space):
+    expected = [sentence.strip() for sentence in marked.split("|")]
+    assert [leaf.text for leaf in read(space.join(expected), "en")] == expected
+
+
+@pytest.mark.parametrize(
+    ("lang", "marked"),
+    [
+        ("de", "Am 3. Mai kam z.B. Dr. Roth. |Es war 1990. |Dann ging er."),
+        ("zh", "你好。|“我们走。”|他说！|好"),
+        ("hi", "वह आया। |हम गए।"),
+        ("el", "Τι κάνεις; |Καλά."),
+    ],
+)
+def test_other_languages(lang, marked):
+    text = marked.replace("|", "")
+    assert [text[:cut] for cut in find_cuts(text, lang)] == [
+        marked[:at].replace("|", "") for at, mark in enumerate(marked) if mark == "|"
+    ]
