@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from time import monotonic
-from typing import Any, TypeVar
+from typing import Any, TextIO, TypeVar
 
 import spacy
 from spacy.language import Language
@@ -124,10 +124,11 @@ def say(line: str) -> None:
     print(line, file=sys.stderr)
 
 
-def write(text: str) -> None:
-    """As UTF-8 with its own line ends, whatever the console's settings."""
-    sys.stdout.buffer.write(text.encode(errors="backslashreplace"))
-    sys.stdout.buffer.flush()
+def write(text: str, file: TextIO | None = None) -> None:
+    """To standard output as UTF-8 with its own line ends, whatever the console's settings."""
+    buffer = (file or sys.stdout).buffer
+    buffer.write(text.encode(errors="backslashreplace"))
+    buffer.flush()
 
 
 def write_json(document: Document, **results: Any) -> None:

@@ -2,7 +2,9 @@
 
 import logging
 import re
+import sys
 from collections import Counter
+from contextlib import redirect_stdout
 from itertools import islice
 from pathlib import Path
 
@@ -66,9 +68,11 @@ def score_on_ray(
         raise ValueError("--ray writes Parquet as Parquet. Name a folder for it with --output.")
     logging.getLogger("ray.data").setLevel(logging.CRITICAL)
     ray.data.DataContext.get_current().enable_progress_bars = output is not None
+    results = sys.stdout
     try:
-        for outcome in run_job(job, address, workers):
-            write(run.accept(outcome) or "")
+        with redirect_stdout(sys.stderr):  # Ray prints its own news among the results
+            for outcome in run_job(job, address, workers):
+                write(run.accept(outcome) or "", results)
     except ray.exceptions.RayError as error:
         # The worker's exception comes back only as a traceback, among Ray's own.
         raise ValueError([error, *_CAUSE.findall(str(error))][-1]) from None

@@ -90,7 +90,7 @@ def _read(path: Path, vocab: Vocab, reading: Reading) -> Iterator[Document | Fau
             return
         refuse_other_format(path, head, forced=bool(reading.kind))
         lines = decode_lines(file, path, reading.encoding)
-        if kind in (None, "json"):
+        if kind in (None, "json", "jsonl"):
             kind, lines = _recognise(lines, kind, reading)
         if kind == "jsonl":
             yield from read_jsonl(path, lines, reading)
@@ -115,11 +115,11 @@ def _recognise(
         if not is_blank(start.strip("[{ \t\r\n")):
             break
     header = find_header(opening[-1:], reading.text_field)
-    if _JSON.match(start):
+    if _JSON.match(start) and not (kind == "jsonl" and start.rstrip().endswith('"]')):
         kind = "json"
     elif _JSON_LINE.match(start) and (kind is None or start.rstrip().endswith("}")):
         kind = "jsonl"
-    elif header and header[1] in start and not re.search(r"[.!?]\s*$", start):
+    elif kind is None and header and header[1] in start and not re.search(r"[.!?]\s*$", start):
         kind = "csv"
     return kind, chain(opening, lines)
 

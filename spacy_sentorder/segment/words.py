@@ -7,20 +7,20 @@ def _words(listed: str) -> frozenset[str]:
 
 OPENING = _words(
     """
-    a after again all also although an and another any as at because before both but by despite
-    during each even every finally first for from furthermore he hence her here his how however i
-    if in instead it its later let many meanwhile more moreover most my neither nevertheless next
-    none note now on once one only other otherwise our please second see several she since so some
-    still such that the their then there therefore these they this those though thus to today
-    unfortunately unlike until we what when where whereas which while who why with without yet you
-    your
+    a after again all also although an and another any are as at because before both but by can
+    despite did do does during each even every finally first for from furthermore he hence her
+    here his how however i if in instead is it its later let many meanwhile more moreover most my
+    neither nevertheless next none note now on once one only other otherwise our please second see
+    several she since so some still such that the their then there therefore these they this those
+    though thus to today unfortunately unlike until was we were what when where whereas which
+    while who why with without yet you your
     """
 )
 """With a capital, these start a sentence far more often than a name."""
 
 NEVER_LAST = _words(
     """
-    adm asst assoc brig capt cf cmdr col cpl dr drs e.g eg excl fr gov hon i.e ie incl lt maj
+    adm assoc asst brig capt cf cmdr col cpl dr drs e.g eg excl fr gov hon i.e ie incl lt maj
     messrs mlle mme mr mrs ms mt mx pres prof pvt sen sgt supt viz vs w.r.t
     """
 )

@@ -103,10 +103,13 @@ def test_a_block_that_kills_its_workers_is_named_and_the_run_resumes(
             b"{oops" + gzip.decompress(corpus.read_bytes()).replace(b"\xef\xbb\xbf", b"\n")
         )
     )
-    for name, value in (("_Scorer", Frail), ("_BLOCK_BYTES", 40_000), ("_TRIES", 1)):
+    for name, value in (("_Scorer", Frail), ("_BLOCK_BYTES", 40_000)):
         monkeypatch.setattr(scoring, name, value)
     arguments = "score", corpus, "--model", tiny, "--ray", "-o", tmp_path / "out"
-    assert re.search(r"in.jsonl.gz, lines \d+ to \d+: 1 workers died", cli(*arguments).error)
+    assert re.search(
+        r"in.jsonl.gz, lines \d+ to \d+: 3 workers died", (run := cli(*arguments)).error
+    )
+    assert run.out == ""
     [done] = (tmp_path / "out").glob("0*")
     written = done.stat().st_mtime_ns
 

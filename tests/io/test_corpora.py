@@ -34,6 +34,7 @@ def records(run):
         ("data", "id,text\n1,{}\n2,{}\n"),
         ("a.json", json.dumps([{"text": text} for text in TEXTS], indent=2)),
         ("a.json", json.dumps(TEXTS)),
+        ("a.jsonl", json.dumps([{"text": text} for text in TEXTS], indent=2)),
         ("a.json", "\n".join(json.dumps({"text": text}, indent=1) for text in TEXTS)),
         ("data", json.dumps([{"text": text} for text in TEXTS])),
     ],

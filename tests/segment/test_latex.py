@@ -74,7 +74,7 @@ def test_the_model_reads_stand_ins(oracle):
         "<<Go 2.>>\\\\\n<<Go 1.>>",
         "<<Go 3. Go 4.>>\n\n<<Go 1. Go 2.>>",
         "\\begin{itemize}\\item\\emph{Go 9.} <<Go 2.>> <<Go 1.>>\\end{itemize}",
-        "\\def\\be{\\begin{equation}}Go 9 is \\be x = 1. \\ee Go 2. Go 1.",
+        "\\def\\be{\\begin{equation}}Go 9 is \\be x = 1. \\ee <<Go 2.>> <<Go 1.>>",
         "Go 4. \\iffalse Go 3. \\fi Go 2.",
     ],
 )
