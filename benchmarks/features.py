@@ -18,8 +18,8 @@ from spacy.util import load_config_from_str, registry, resolve_dot_names
 from timing import seconds, show
 
 from spacy_sentorder import alternatives, load, make_doc, render, summarize
-from spacy_sentorder.algorithms.metrics import bootstrap_interval, order_metrics
 from spacy_sentorder.cli.workflow import convert
+from spacy_sentorder.components.pipelines import ORDERER, POSITIONS, blank_pipeline
 from spacy_sentorder.evaluation import peers
 from spacy_sentorder.evaluation.order import evaluate_order
 from spacy_sentorder.evaluation.tasks import TASKS
@@ -27,8 +27,8 @@ from spacy_sentorder.io.streams import SCORING
 from spacy_sentorder.ml.architectures import network_of
 from spacy_sentorder.nn import checkpoint
 from spacy_sentorder.nn.base import Network
-from spacy_sentorder.pipelines import ORDERER, POSITIONS, blank_pipeline
-from spacy_sentorder.training.reading import Sample
+from spacy_sentorder.training.metrics import bootstrap_interval, order_metrics
+from spacy_sentorder.training.samples import Sample
 
 _TRAINING_STEPS = 40
 """Twice this many use up about one pool of examples, which is read all at once."""

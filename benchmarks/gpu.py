@@ -20,8 +20,8 @@ import torch
 from timing import read_everything, seconds, show
 
 from spacy_sentorder import load, make_doc
+from spacy_sentorder.components.pipelines import ORDERER
 from spacy_sentorder.evaluation.common import read_samples
-from spacy_sentorder.pipelines import ORDERER
 
 _TAU_GAP, _PRECEDENCE_GAP = 0.05, 0.02
 _CONFIGS = Path(str(files("spacy_sentorder.configs")))

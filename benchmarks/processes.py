@@ -17,7 +17,7 @@ import srsly
 from timing import read_everything, seconds, show
 
 from spacy_sentorder import load, order
-from spacy_sentorder.pipelines import ORDERER, POSITIONS, blank_pipeline
+from spacy_sentorder.components.pipelines import ORDERER, POSITIONS, blank_pipeline
 
 _COMMAND = [sys.executable, "-m", "spacy_sentorder"]
 _IMPORTS = "import spacy, torch, transformers.models.bert.modeling_bert"

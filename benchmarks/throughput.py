@@ -24,11 +24,11 @@ from spacy.language import Language
 from timing import read_everything, seconds, show
 
 from spacy_sentorder import load
-from spacy_sentorder.algorithms.text import normalize
+from spacy_sentorder.components.pipelines import ORDERER, blank_pipeline
 from spacy_sentorder.evaluation.common import read_samples
 from spacy_sentorder.nn.base import compute_dtype
 from spacy_sentorder.nn.kernels import uses_int8
-from spacy_sentorder.pipelines import ORDERER, blank_pipeline
+from spacy_sentorder.segment.normalization import normalize
 
 _AVX2 = {
     "ONEDNN_MAX_CPU_ISA": "AVX2",
@@ -101,7 +101,7 @@ def _operations(nlp: Language, texts: Texts) -> tuple[int, str]:
     network = nlp.get_pipe(ORDERER).model.shims[0].engine.network  # type: ignore[attr-defined]
     shape = network.encoder.shape
     weights = shape.width * (4 * shape.width + 2 * shape.hidden_width)
-    sizes = [len(network.reader.pieces(normalize(s))) for text in texts for s in text]
+    sizes = [len(network.tokenizer.pieces(normalize(s))) for text in texts for s in text]
     lower = len(range(shape.layers)[: network.settings.merge_after])
     rows = lower * sum(sizes) + (shape.layers - lower) * sum(size // 2 + 1 for size in sizes)
     return 2 * weights * rows, "int8" if uses_int8(shape.width, CPU) else "float"

@@ -1,13 +1,22 @@
-"""Put sentences in order with spaCy."""
+"""Put sentences in order with spaCy.
 
-import sys
-from pathlib import Path
+Each name is imported when it is first used, so that `sentorder --help` needs no spaCy or torch.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from .startup import import_with_spacy
+
+if TYPE_CHECKING:
+    from .plugin import *  # noqa: F403
 
 __all__ = [  # noqa: F405
     "Move",
     "PositionDistribution",
     "SentenceOrderer",
     "alternatives",
+    "calibrate",
     "insertion_point",
     "latex_doc",
     "load",
@@ -18,7 +27,15 @@ __all__ = [  # noqa: F405
     "summarize",
 ]
 
-# The command line imports spaCy and torch only once it has work to do, so that --help is quick.
-_PROGRAM = Path(sys.argv[0]).stem if sys.argv else ""
-if not (_PROGRAM == "sentorder" or (_PROGRAM == "-m" and __name__ in sys.orig_argv)):
-    from .plugin import *  # noqa: F403
+# So that a process which only loads a DocBin can read the results.
+import_with_spacy(f"{__name__}.annotations.extensions")
+
+
+def __getattr__(name: str) -> Any:
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(".plugin", __name__), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

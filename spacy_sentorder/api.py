@@ -7,11 +7,13 @@ import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from .algorithms.rules import Rule
-from .doc.known import set_rules
-from .doc.sentences import check_sentences, is_blank, make_doc
-from .doc.sets import ordered_sets
-from .pipelines import ORDERER, POSITIONS, blank_pipeline, load_models
+from .annotations.constraints import set_rules
+from .annotations.sentences import check_sentences, is_blank, make_doc
+from .annotations.sets import ordered_sets
+from .components.pipelines import ORDERER, POSITIONS, blank_pipeline, load_models
+from .decode.rules import Rule
+from .training import calibration
+from .training.samples import Sample
 
 
 def load(name: str = "base", lang: str = "en") -> Language:
@@ -71,9 +73,16 @@ def insertion_point(sentences: Iterable[str], new: str, *, nlp: Language | None 
         members, posterior = [unit.start for unit in own.units], own.posterior()
         *rest, last = np.argsort(members)
         if members[last] == len(kept):
-            place = posterior.insertion_earnings(np.array(rest, dtype=int), last).argmax()
+            place = posterior.insertion_scores(np.array(rest, dtype=int), last).argmax()
             return kept[members[rest[place - 1]]] + 1 if place else 0
     return len(given)
+
+
+def calibrate(nlp: Language, texts: Iterable[Iterable[str]]) -> None:
+    """Fit the pipeline's confidence, coherence, moves and sections on held-out texts, each a list
+    of sentences in their true order."""
+    kept = ([s for s in check_sentences(text) if not is_blank(s)] for text in texts)
+    calibration.calibrate(nlp, [Sample(sentences, {}) for sentences in kept])
 
 
 def _one_set(nlp: Language, sentences: list[str]) -> Doc:

@@ -9,8 +9,8 @@ import torch
 from helpers import COMPONENTS, ORACLE, oracle_pipeline, save_encoder
 from hypothesis import settings
 
-from spacy_sentorder import pipelines
 from spacy_sentorder.cli.main import main
+from spacy_sentorder.components import pipelines
 from spacy_sentorder.ml.architectures import build_new_one_pass, export_checkpoint
 
 Run = namedtuple("Run", "code out error")

@@ -11,10 +11,11 @@ from thinc.api import Model
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, processors
 from transformers import AutoConfig, AutoModel
 
-from spacy_sentorder.algorithms.decoders import DECODERS
-from spacy_sentorder.algorithms.positions import true_quantiles
-from spacy_sentorder.algorithms.posterior import Posterior
-from spacy_sentorder.algorithms.scores import Scores
+from spacy_sentorder.decode.calibration import FORMAT_3
+from spacy_sentorder.decode.decoders import DECODERS
+from spacy_sentorder.decode.posterior import Posterior
+from spacy_sentorder.decode.scores import Scores
+from spacy_sentorder.judge.positions import true_quantiles
 
 ROOT = Path(__file__).parent.parent
 COMPONENTS = ("sentence_orderer", "position_distribution")
@@ -68,9 +69,9 @@ def random_scores(n, rng):
     return Scores(before - before.T, *(rng.normal(size=shape) for shape in others))
 
 
-def earnings(scores):
+def order_score(scores):
     """The function that the `best` decoder maximises, spelt out."""
-    posterior = Posterior.of(scores)
+    posterior = Posterior.of(scores, FORMAT_3.scales)
     pairs, links = posterior.pairs, posterior.links
     n = len(pairs)
     return lambda order: (
@@ -80,7 +81,7 @@ def earnings(scores):
 
 
 def decode(scores, schedule=None, decoder="best"):
-    return DECODERS[decoder](Posterior.of(scores, schedule))
+    return DECODERS[decoder](Posterior.of(scores, FORMAT_3.scales, schedule))
 
 
 def network_of(nlp, component="sentence_orderer"):

@@ -6,24 +6,10 @@ from importlib.util import resolve_name
 
 from helpers import ROOT
 
-LAYERS = [
-    "segment",
-    "algorithms",
-    "nn",
-    "doc",
-    "ml",
-    "components",
-    "pipelines",
-    "io",
-    "training",
-]
-LAYERS += ["visualize", "evaluation", "api", "distributed", "plugin", "cli"]
-BARRED = {
-    "segment": {"spacy", "torch", "numpy"},
-    "algorithms": {"spacy", "torch"},
-    "nn": {"spacy", "thinc"},
-    "doc": {"torch"},
-}
+LAYERS = ["startup", "segment", "decode", "judge", "nn", "annotations", "ml", "components", "io"]
+LAYERS += ["training", "visualize", "evaluation", "papers", "api", "distributed", "plugin", "cli"]
+BARRED = dict.fromkeys(("segment", "decode", "judge"), {"spacy", "thinc", "torch"})
+BARRED |= {"nn": {"spacy", "thinc"}, "annotations": {"torch"}}
 
 
 def imports():

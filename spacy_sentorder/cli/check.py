@@ -8,13 +8,13 @@ from typing import Any
 
 from spacy.tokens import Doc
 
-from ..doc.orders import replay_moves
-from ..doc.sentences import find_sentences
+from ..annotations.orders import replay_moves
+from ..annotations.sentences import find_sentences
 from ..io.documents import Document
 from ..io.formats import STDIN
 from ..io.outputs import is_stream, replace_file
 from ..segment.lines import LINE_END
-from .running import Processed, write, write_json
+from .run import Processed, write, write_json
 
 
 def check_texts(processed: Processed, as_json: bool, diff: bool, fix: bool, encoding: str) -> bool:

@@ -8,7 +8,6 @@ import typer
 from typer import Argument, Option
 
 from .options import (
-    Decoder,
     Encoding,
     Files,
     Gpu,
@@ -28,7 +27,7 @@ from .options import (
 )
 
 if TYPE_CHECKING:
-    from .running import Run
+    from .run import Run
 
 app = typer.Typer(
     help="Put sentences in order, check drafts, and find summaries and sections.",
@@ -52,12 +51,11 @@ def _run(
     text_field: str | None,
     strict: bool = False,
 ) -> "Run":
+    from .. import plugin  # noqa: F401 (it registers the formats and decoders)
     from ..io.records import Reading
-    from .running import Run
+    from .run import Run
 
-    return Run(
-        files, model, lang, gpu_id, Reading(encoding, kind and str(kind), text_field), strict
-    )
+    return Run(files, model, lang, gpu_id, Reading(encoding, kind, text_field), strict)
 
 
 @app.command()
@@ -99,12 +97,13 @@ def check(
     strict: Strict = False,
 ) -> None:
     """Find sentences that are out of place in their paragraph, and exit 1 if any are."""
-    from ..io.formats import FORMATS, TEXTS
+    from ..io.formats import FORMATS
     from ..io.streams import CHECKING
+    from ..segment.formats import SUFFIXES
     from .check import check_texts
 
     with _run(files, model, lang, gpu_id, encoding, kind, text_field, strict) as run:
-        processed = run.process(CHECKING, run.find(formats=TEXTS if fix else FORMATS))
+        processed = run.process(CHECKING, run.find(formats=SUFFIXES if fix else FORMATS))
         found = check_texts(processed, as_json, diff, fix, encoding)
     raise typer.Exit(int(found))
 
@@ -232,13 +231,33 @@ def train(
 
 
 @app.command()
+def calibrate(
+    model: Annotated[Path, Argument(help="A saved pipeline or a checkpoint's folder, to change.")],
+    texts: Annotated[list[Path], Argument(help="Texts in true order that it was not trained on.")],
+    limit: Annotated[int, Option(min=1, help="Use this many texts, chosen at random.")] = 1000,
+    lang: Lang = None,
+    gpu_id: Gpu = -1,
+    encoding: Encoding = "utf-8",
+    text_field: TextField = None,
+) -> None:
+    """Fit a trained model's confidence, coherence, moves, sections and summaries."""
+    from .models import calibrate_model
+
+    calibrate_model(
+        _run(texts, str(model.resolve()), lang, gpu_id, encoding, None, text_field), limit
+    )
+
+
+@app.command()
 def evaluate(
     corpora: Annotated[list[Path], Argument(help="Files or folders of texts in true order.")],
     task: Annotated[Task, Option(help="What to score.")] = Task.order,
     limit: Limit = 0,
     paragraphs: Paragraphs = False,
     peers: Peers = False,
-    decoder: Annotated[Decoder | None, Option(help="In place of the pipeline's own.")] = None,
+    decoder: Annotated[
+        str | None, Option(help="best, topological or merge. Default: the pipeline's.")
+    ] = None,
     refine: Refine = None,
     output: Annotated[Path | None, Option("--output", "-o", help="Save the JSON here.")] = None,
     as_json: Json = False,
@@ -251,7 +270,7 @@ def evaluate(
     """Score a model on corpora, which it shuffles, and print the table."""
     from ..evaluation import tasks
     from .models import report
-    from .running import progress
+    from .run import progress
 
     run = _run(corpora, model, lang, gpu_id, encoding, None, text_field)
     run.find(output)
@@ -264,7 +283,7 @@ def evaluate(
             limit=limit,
             paragraphs=paragraphs,
             with_peers=peers,
-            orderer={"refine": refine, "decoder": decoder and decoder.value},
+            orderer={"refine": refine, "decoder": decoder},
             lang=lang,
             reading=run.reading,
         )
@@ -285,7 +304,7 @@ def make(
 ) -> None:
     """Write STUDY/study.html, which judges fill in, and STUDY/key.json, which they must not see."""
     from ..evaluation.study import make_study
-    from .running import progress, write
+    from .run import progress, write
 
     run = _run([corpus], first, lang, gpu_id, encoding, None, text_field)
     run.find()

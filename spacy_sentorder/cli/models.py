@@ -6,18 +6,23 @@ from collections.abc import Iterator
 from pathlib import Path
 from time import monotonic
 
+import spacy
 from spacy.language import Language
 
+from ..components.base import SentenceSetPipe
+from ..components.pipelines import ORDERER, POSITIONS, Settings, blank_pipeline
 from ..evaluation import tasks
 from ..evaluation.common import check_readable
 from ..evaluation.order import evaluate_order
 from ..io.outputs import check_unused, replace_file
 from ..ml.architectures import export_checkpoint
-from ..pipelines import ORDERER, POSITIONS, blank_pipeline
+from ..nn.checkpoint import FILENAME
 from ..training.adapt import adapt, hold_out
-from ..training.reading import Sample, read_corpus
-from .running import Run, progress, say, write
+from ..training.calibration import calibrate
+from ..training.samples import Sample, read_corpus
+from .run import Run, progress, say, write
 
+_BOTH: Settings = {ORDERER: {}, POSITIONS: {}}
 _TRIAL_TEXTS = 100
 _TRIAL_SPACING = 10
 """Training goes on for this many times as long as a trial takes."""
@@ -35,6 +40,8 @@ def train_model(run: Run, texts: Path, output: Path, steps: int | None, as_json:
         output.mkdir(parents=True, exist_ok=True)
         stages = adapt(run.model, training, start.lang or "en", steps, run.gpu_id)
         nlp = _train(stages, held_out[:_TRIAL_TEXTS], output)
+        calibrate(nlp, held_out)
+        _save(nlp, output)
         after = evaluate_order(nlp, held_out)[ORDERER]
     if as_json:
         write(json.dumps({"before": before, "after": after, "output": str(output)}) + "\n")
@@ -65,16 +72,42 @@ def _train(stages: Iterator[tuple[Language, int]], trial: list[Sample], output: 
                     _export(nlp, output)
                 due = monotonic() + _TRIAL_SPACING * (monotonic() - began)
             if left and stops:
-                both: dict = {ORDERER: {}, POSITIONS: {}}
-                blank_pipeline(str(output.resolve()), both, nlp.lang or "en").to_disk(output)
+                nlp = blank_pipeline(str(output.resolve()), _BOTH, nlp.lang or "en")
+                calibrate(nlp, trial)
+                _save(nlp, output)
                 say(f"Interrupted. The best model so far, with τ {best:.3f}, is in {output}.")
                 raise SystemExit(128 + stops[0])
-        nlp.to_disk(output)
         _export(nlp, output)
     finally:
         for number, handler in zip(numbers, handlers, strict=True):
             signal.signal(number, handler)
     return nlp
+
+
+def calibrate_model(run: Run, limit: int) -> None:
+    """Change the folder's pipeline, its checkpoint, or both."""
+    folder = Path(run.model)
+    saved, exported = (Path(folder, name).is_file() for name in ("config.cfg", FILENAME))
+    if not (saved or exported):
+        raise ValueError(f"{folder} holds no saved pipeline and no checkpoint.")
+    files = run.find()
+    run.use_gpu()
+    nlp = spacy.load(folder) if saved else run.open(_BOTH)
+    samples = [sample for file in files for sample in read_corpus(file, nlp, run.reading)]
+    check_readable(nlp, samples, files[0])
+    with progress():
+        fitted = calibrate(nlp, samples, limit)
+    for name, pipe in nlp.pipeline if saved else ():
+        if isinstance(pipe, SentenceSetPipe):
+            replace_file(folder / name / "model", pipe.model.to_bytes())
+    if exported:
+        _export(nlp, folder)
+    write(json.dumps(fitted.to_dict()) + "\n")
+
+
+def _save(nlp: Language, output: Path) -> None:
+    nlp.to_disk(output)
+    _export(nlp, output)
 
 
 def _export(nlp: Language, output: Path) -> None:

@@ -7,30 +7,12 @@ from typing import Annotated
 from typer import Argument, Option
 
 
-class Format(StrEnum):
-    text = "text"
-    markdown = "markdown"
-    latex = "latex"
-    jsonl = "jsonl"
-    json = "json"
-    csv = "csv"
-    tsv = "tsv"
-    parquet = "parquet"
-    docbin = "docbin"
-
-
 class Task(StrEnum):
     order = "order"
     coherence = "coherence"
     moves = "moves"
     summaries = "summaries"
     sections = "sections"
-
-
-class Decoder(StrEnum):
-    best = "best"
-    topological = "topological"
-    merge = "merge"
 
 
 class Scope(StrEnum):
@@ -58,7 +40,8 @@ TextField = Annotated[
 ]
 Strict = Annotated[bool, Option("--strict", help="Stop at the first bad record or file.")]
 Kind = Annotated[
-    Format | None, Option("--format", help="The input's format. Default: by the file's name.")
+    str | None,
+    Option("--format", help="Such as markdown, latex or csv. Default: by the file's name."),
 ]
 ScopeOption = Annotated[
     Scope,

@@ -12,7 +12,7 @@ from ..io.documents import Fault
 from ..io.formats import format_of
 from ..io.outputs import ResumableFile, describe_run
 from ..io.streams import SCORING, Outcome, score_fields, scored_line
-from .running import Run, json_line, say, write
+from .run import Run, json_line, say, write
 
 _CAUSE = re.compile(r"^(?!ray\.)[\w.]+: (.+)", re.MULTILINE)
 

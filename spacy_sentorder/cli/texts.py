@@ -4,11 +4,11 @@ from pathlib import Path
 
 from spacy.tokens import Doc
 
-from ..doc.sentences import find_sentences
-from ..doc.summary import summarize
+from ..annotations.sentences import find_sentences
+from ..annotations.summary import summarize
 from ..io.outputs import replace_file
 from ..visualize.picture import render_page
-from .running import Processed, write, write_json
+from .run import Processed, write, write_json
 
 _MOST_PICTURES = 200
 

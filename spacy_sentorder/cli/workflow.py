@@ -10,9 +10,9 @@ import srsly
 import typer
 
 from ..components.base import check_choice
-from ..evaluation import leak, papers
 from ..ml.architectures import export_checkpoint
-from ..training import converters
+from ..papers import converters, leak
+from ..papers import tables as paper_tables
 from ..training.mix import blend
 from . import main
 from .models import report
@@ -58,7 +58,7 @@ def redecode(logits: Path, output: Path | None = None) -> None:
 @app.command()
 def tables(metrics: Path, output: Path) -> None:
     """Set the figures in the folder METRICS beside the published ones, as Markdown."""
-    output.write_text(papers.tables(metrics), encoding="utf-8")
+    output.write_text(paper_tables.tables(metrics), encoding="utf-8")
 
 
 @app.command()

@@ -12,14 +12,16 @@ from spacy.training import Example, validate_examples
 from spacy.util import minibatch
 from thinc.api import Model, Optimizer
 
-from ..algorithms.scores import Scores
-from ..algorithms.truth import Truth, describe, true_order
-from ..doc.extensions import register_extensions
-from ..doc.gold import is_shuffled, shuffled_example, truth_of
-from ..doc.sentences import Sentence, blind_order, find_sentences, leaves_of, sentence_spans
-from ..ml.architectures import SetModel, network_of
+from ..annotations.examples import is_shuffled, shuffled_example, truth_of
+from ..annotations.extensions import register_extensions
+from ..annotations.sentences import Sentence, blind_order, find_sentences, leaves_of, sentence_spans
+from ..annotations.truth import Truth, describe, true_order
+from ..decode.calibration import Calibration
+from ..decode.scores import Scores
+from ..ml.architectures import SetModel, calibration_of, network_of
 from ..ml.engine import Sets, TrainingSets, guard_forks
 from ..ml.listener import find_upstream
+from ..nn.base import own_precision
 from .languages import without_foreign
 from .sets import ScoredSet
 
@@ -28,6 +30,7 @@ DEFAULT_MODEL = {"@architectures": "spacy_sentorder.OnePass.v1", "name": "base"}
 
 Wanted = Mapping[str, Sequence[Sequence[int]]]
 """Sets of sentence indices, by their purpose."""
+Job = tuple[list[Sentence], Wanted]
 Scored = dict[str, list[ScoredSet]]
 
 
@@ -54,6 +57,16 @@ class SentenceSetPipe(TrainablePipe):
 
     def text_loss(self, scores: Scores, truth: Truth) -> tuple[float, Scores]:
         raise NotImplementedError
+
+    @property
+    def calibration(self) -> Calibration:
+        return calibration_of(self.model)
+
+    def run_upstream(self, docs: Iterable[Doc]) -> Iterable[Doc]:
+        """Through the transformers that its model listens to, if any."""
+        for component in self._upstream:
+            docs = component.pipe(docs)
+        return docs
 
     def read(self, sets: Sets) -> list[Scores]:
         return self.model.predict(sets)
@@ -83,12 +96,13 @@ class SentenceSetPipe(TrainablePipe):
         if (
             leaves_of(kept) != leaves_of(sentences)
             and (network := network_of(self.model))
-            and network.language == "xx"
+            and "xx" in network.languages
         ):
             kept, unread = sentences, None
         return Prediction(kept, {}, unread)
 
-    def read_sets(self, jobs: Sequence[tuple[list[Sentence], Wanted]]) -> list[Scored]:
+    @own_precision()
+    def read_sets(self, jobs: Sequence[Job]) -> list[Scored]:
         """Score the wanted sets of each Doc's sentences. One that serves twice is read once."""
         plans = [
             {
@@ -130,6 +144,7 @@ class SentenceSetPipe(TrainablePipe):
             self._upstream = find_upstream(self.model, nlp)
         self.model.initialize(X=cast(Any, (self.vocab, read())))
 
+    @own_precision()
     def update(
         self,
         examples: Iterable[Example],
@@ -166,9 +181,7 @@ class SentenceSetPipe(TrainablePipe):
                 shuffled.append(example)
             else:
                 redone.append(shuffled_example(self.vocab, sentence_spans(example.reference), rng))
-        docs: Iterable[Doc] = (example.predicted for example in redone)
-        for component in (*self._upstream, self):
-            docs = component.pipe(docs)
+        docs = self.pipe(self.run_upstream(example.predicted for example in redone))
         for example, doc in zip(redone, docs, strict=True):
             example.predicted = doc
         return super().score(shuffled + redone, **kwargs)

@@ -2,7 +2,7 @@
 
 from collections.abc import Set
 
-from ..doc.sentences import Sentence, leaves_of
+from ..annotations.sentences import Sentence, leaves_of
 from ..segment.languages import other_language
 from ..segment.tree import paragraphs
 

@@ -10,28 +10,27 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from thinc.api import Model
 
-from ..algorithms.coherence import flow
-from ..algorithms.decoders import DECODERS
-from ..algorithms.derived import from_precedence
-from ..algorithms.losses import order_loss
-from ..algorithms.merging import sparse_precedence
-from ..algorithms.moves import suggest_moves
-from ..algorithms.posterior import Posterior, link_log_probs, pair_log_probs
-from ..algorithms.rules import Rule, plan
-from ..algorithms.scores import MAX_ORDERED, Scores, score_from
-from ..algorithms.truth import Truth
-from ..doc.known import pinned, read_rules, share_rules
-from ..doc.records import ORDER, Record
-from ..doc.sentences import Sentence, leaves_of
-from ..doc.sets import OrderedSet, placements
+from ..annotations.constraints import pinned, read_rules, share_rules
+from ..annotations.records import ORDER, Record
+from ..annotations.sentences import Sentence, leaves_of
+from ..annotations.sets import OrderedSet, placements
+from ..annotations.truth import Truth
+from ..decode.conversions import from_precedence
+from ..decode.decoders import DECODERS
+from ..decode.merge import sparse_precedence
+from ..decode.posterior import Posterior, link_log_probs, pair_log_probs
+from ..decode.rules import Rule, plan
+from ..decode.scores import MAX_ORDERED, Scores, score_from
+from ..judge.coherence import flow
+from ..judge.moves import suggest_moves
 from ..ml.architectures import network_of
 from ..ml.engine import Sets, texts
+from ..ml.losses import order_loss
 from ..ml.shim import check_language
-from ..nn.papers.pairs import BTSort
 from ..segment.siblings import SCOPES, Siblings, sentence_runs, sibling_sets
 from ..segment.tree import paragraphs
 from ..segment.writer import arrange, placed
-from .base import DEFAULT_MODEL, Prediction, SentenceSetPipe, Wanted, check_choice
+from .base import DEFAULT_MODEL, Job, Prediction, Scored, SentenceSetPipe, Wanted, check_choice
 from .sets import MARGIN, ScoredSet, find_passages, stitched
 
 REVIEWS = "coherence", "moves"
@@ -124,28 +123,50 @@ class SentenceOrderer(SentenceSetPipe):
         """Sentences are read first. A larger unit is then read with its own in their new order."""
         docs = list(docs)
         found = [self.readable(doc) for doc in docs]
-        siblings = [
-            self._siblings(doc, own.sentences) for doc, own in zip(docs, found, strict=True)
-        ]
+        siblings = list(map(self._siblings, docs, (own.sentences for own in found)))
         small = [[units for units in sets if max(map(len, units)) == 1] for sets in siblings]
         large = [[units for units in sets if max(map(len, units)) > 1] for sets in siblings]
-        first = self.read_sets(
-            [
-                (own.sentences, {"order": _heads(sets), **self._reviews(own.sentences)})
-                for own, sets in zip(found, small, strict=True)
-            ]
-        )
-        for scored, sets in zip(first, small, strict=True):
-            _name_units(scored["order"], sets)
-        second = self.read_sets(
-            [
-                (_as_units(own.sentences, sets, scored["order"]), {"order": _heads(sets)})
-                for own, sets, scored in zip(found, large, first, strict=True)
-            ]
-        )
-        for scored, more, sets in zip(first, second, large, strict=True):
-            scored["order"] += _name_units(more["order"], sets)
+        jobs = [(own.sentences, self._reviews(own.sentences)) for own in found]
+        first = self._read_units(jobs, small)
+        jobs = [
+            (self._as_units(own.sentences, sets, scored["order"]), {})
+            for own, sets, scored in zip(found, large, first, strict=True)
+        ]
+        for scored, more in zip(first, self._read_units(jobs, large), strict=True):
+            scored["order"] += more["order"]
         return [own._replace(sets=sets) for own, sets in zip(found, first, strict=True)]
+
+    def _read_units(self, jobs: list[Job], siblings: list[list[Siblings]]) -> list[Scored]:
+        """Read each Doc's sets to order, beside its other sets. A unit goes by its first leaf."""
+        heads = ([[unit.start for unit in units] for units in sets] for sets in siblings)
+        found = self.read_sets(
+            [
+                (own, {**wanted, "order": more})
+                for (own, wanted), more in zip(jobs, heads, strict=True)
+            ]
+        )
+        for scored, units in zip(
+            chain(*(own["order"] for own in found)), chain(*siblings), strict=True
+        ):
+            by_head = {unit.start: unit for unit in units}
+            scored.units = [by_head[head] for head in scored.members]
+        return found
+
+    def _as_units(
+        self, sentences: list[Sentence], sets: list[Siblings], inner: list[ScoredSet]
+    ) -> list[Sentence]:
+        """The sentences, with each unit's first reading as all of that unit's first paragraph."""
+        if not sets:
+            return sentences
+        moved: dict[range, range] = {}
+        for own in inner:
+            moved |= placed(own.units, own.posterior(self.calibration.scales).best().tolist())
+        order, read = arrange(len(sentences), moved), sentences.copy()
+        goes_on = [leaf.gap == "sentence" and not leaf.item for leaf in leaves_of(sentences)]
+        for head, *rest in chain(*sets):
+            paragraph = head, *takewhile(goes_on.__getitem__, rest)
+            read[head] = read[head].reading(" ".join(sentences[order[i]].normal for i in paragraph))
+        return read
 
     def _siblings(self, doc: Doc, sentences: list[Sentence]) -> list[Siblings]:
         if not self.reorder:
@@ -177,17 +198,21 @@ class SentenceOrderer(SentenceSetPipe):
 
     def _read(self, sets: Sets) -> list[Scores]:
         """With `refine`, read each set again in its predicted order, and average the readings."""
-        if self.decoder == "merge" and isinstance(pairs := network_of(self.model), BTSort):
-            check_language(pairs, sets[0][0].span.doc.lang_)
+        if (
+            self.decoder == "merge"
+            and (network := network_of(self.model))
+            and (compare := network.compare)
+        ):
+            check_language(network, sets[0][0].span.doc.lang_)
             own = texts(sets)
             matrices = sparse_precedence(
                 [len(members) for members in sets],
-                lambda asked: pairs.compare([(own[k][i], own[k][j]) for k, i, j in asked]),
+                lambda asked: compare([(own[k][i], own[k][j]) for k, i, j in asked]),
             )
             return [from_precedence(matrix, quantiles=1) for matrix in matrices]
         means = super().read(sets)
         for done in range(1, self.refine + 1):
-            orders = [Posterior.of(scores).best() for scores in means]
+            orders = [Posterior.of(scores, self.calibration.scales).best() for scores in means]
             again = super().read([[s[i] for i in o] for s, o in zip(sets, orders, strict=True)])
             for index, (order, scores) in enumerate(zip(orders, again, strict=True)):
                 parts = zip(means[index], scores.take(order.argsort()), strict=True)
@@ -210,11 +235,13 @@ class SentenceOrderer(SentenceSetPipe):
                 whole["sets"] = [own.to_record() for own in ordered]
                 whole["confidence"] = 0.0 if unread else confidence
             if "coherence" in sets:
-                flows = stitched(sets["coherence"], flow, len(sentences))
+                flows = stitched(
+                    sets["coherence"], lambda own: flow(own, self.calibration.flow), len(sentences)
+                )
                 for record, value in zip(records, flows.tolist(), strict=True):
                     record["flow"] = None if isnan(value) else value
             if "moves" in sets:
-                moves = _find_moves(sets["moves"], paragraphs(leaves), pinned(rules))
+                moves = self._find_moves(sets["moves"], paragraphs(leaves), pinned(rules))
                 for index, record in enumerate(records):
                     record["move"] = moves.get(index)
             for record in records[:1]:
@@ -225,55 +252,31 @@ class SentenceOrderer(SentenceSetPipe):
         """Each set in order, and the probability that all are right."""
         ordered, confidence = [], 1.0
         for scored, own in zip(sets, share_rules(rules, [s.units for s in sets]), strict=True):
-            scores, n = scored.scores, len(scored.units)
-            posterior = Posterior.of(scores, plan(n, own)) if own else scored.posterior
-            order = DECODERS[self.decoder](posterior)
+            scores, n, scales = scored.scores, len(scored.units), self.calibration.scales
+            posterior = (
+                Posterior.of(scores, scales, plan(n, own)) if own else scored.posterior(scales)
+            )
+            order = DECODERS[check_choice("decoder", self.decoder, DECODERS)](posterior)
             confidence *= posterior.probability(np.array(order))
             pairs, links = np.exp(pair_log_probs(scores)), link_log_probs(scores)
-            ordered.append(OrderedSet(scored.units, order, pairs.tolist(), links.tolist(), own))
+            ordered.append(
+                OrderedSet(scored.units, order, pairs.tolist(), links.tolist(), own, scales)
+            )
         return ordered, confidence
 
-
-def _heads(sets: list[Siblings]) -> list[list[int]]:
-    """A unit goes by its first sentence."""
-    return [[unit.start for unit in units] for units in sets]
-
-
-def _name_units(scored: list[ScoredSet], sets: list[Siblings]) -> list[ScoredSet]:
-    for own, units in zip(scored, sets, strict=True):
-        by_head = {unit.start: unit for unit in units}
-        own.units = [by_head[head] for head in own.members]
-    return scored
-
-
-def _as_units(
-    sentences: list[Sentence], sets: list[Siblings], inner: list[ScoredSet]
-) -> list[Sentence]:
-    """The sentences, with each unit's first reading as all of that unit's first paragraph."""
-    if not sets:
-        return sentences
-    moved: dict[range, range] = {}
-    for own in inner:
-        moved |= placed(own.units, own.posterior.best().tolist())
-    order, read = arrange(len(sentences), moved), sentences.copy()
-    for head, *rest in chain(*sets):
-        more = takewhile(
-            lambda i: sentences[i].leaf.gap == "sentence" and not sentences[i].leaf.item, rest
+    def _find_moves(
+        self, passages: list[ScoredSet], paragraphs: list[range], pinned: set[int]
+    ) -> dict[int, list[float]]:
+        """The `move` record of each sentence that should move."""
+        owners = np.searchsorted(
+            [p.stop for p in paragraphs], [max(p.members) + 1 for p in passages]
         )
-        read[head] = read[head].reading(" ".join(sentences[order[i]].normal for i in (head, *more)))
-    return read
-
-
-def _find_moves(
-    passages: list[ScoredSet], paragraphs: list[range], pinned: set[int]
-) -> dict[int, list[float]]:
-    """The `move` record of each sentence that should move."""
-    owners = np.searchsorted([p.stop for p in paragraphs], [max(p.members) + 1 for p in passages])
-    moves: dict[int, list[float]] = {}
-    for passage, parts in zip(passages, np.bincount(owners)[owners], strict=True):
-        slots = sorted(passage.members)
-        pins = [place for place, slot in enumerate(slots) if slot in pinned]
-        for step in suggest_moves(passage.posterior.take(np.argsort(passage.members)), pins, parts):
-            places = slots[step.source], slots[step.target]
-            moves[slots[step.sentence]] = [len(moves), *places, step.confidence]
-    return moves
+        moves: dict[int, list[float]] = {}
+        for passage, parts in zip(passages, np.bincount(owners)[owners], strict=True):
+            slots = sorted(passage.members)
+            pins = [place for place, slot in enumerate(slots) if slot in pinned]
+            given = passage.posterior(self.calibration.scales).take(np.argsort(passage.members))
+            for step in suggest_moves(given, self.calibration.move_margin, pins, parts):
+                places = slots[step.source], slots[step.target]
+                moves[slots[step.sentence]] = [len(moves), *places, step.confidence]
+        return moves

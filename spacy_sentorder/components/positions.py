@@ -1,6 +1,7 @@
 """The `position_distribution` component."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
@@ -9,13 +10,13 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from thinc.api import Model
 
-from ..algorithms.losses import position_loss
-from ..algorithms.scores import Floats, Scores, log_softmax
-from ..algorithms.sections import boundary_logits, rising_runs, section_starts
-from ..algorithms.summaries import summary_scores
-from ..algorithms.truth import Truth
-from ..doc.records import POSITION
-from ..doc.sentences import Sentence, leaves_of
+from ..annotations.records import POSITION
+from ..annotations.sentences import Sentence, leaves_of
+from ..annotations.truth import Truth
+from ..decode.scores import Floats, Scores, log_softmax
+from ..judge.sections import boundary_logits, rising_runs, section_starts
+from ..judge.summaries import summary_scores
+from ..ml.losses import position_loss
 from ..segment.tree import paragraphs
 from .base import DEFAULT_MODEL, Prediction, SentenceSetPipe, Wanted, check_choice
 from .sets import MARGIN, ScoredSet, find_passages, stitched
@@ -141,7 +142,9 @@ class PositionDistribution(SentenceSetPipe):
             traits = whole.scores.traits
             salience = traits[np.argsort(whole.members), 1] if traits.size else np.zeros(len(read))
             texts = [sentences[index].normal for index in read]
-            scores = summary_scores(texts, self._stop_words, ppd[read], salience)
+            scores = summary_scores(
+                texts, self._stop_words, ppd[read], salience, self.calibration.summaries
+            )
         return dict(zip(read, scores.tolist(), strict=True))
 
     def _section_starts(
@@ -156,8 +159,11 @@ class PositionDistribution(SentenceSetPipe):
                 range(*np.searchsorted(read, [paragraph.start, paragraph.stop]))
                 for paragraph in paragraphs(leaves_of(sentences))
             ]
-            logits = stitched(passages, boundary_logits, len(sentences))[read]
-            found = read[section_starts(logits, [p for p in parts if p])].tolist()
+            weights = self.calibration.sections
+            logits = stitched(passages, partial(boundary_logits, weights=weights), len(sentences))[
+                read
+            ]
+            found = read[section_starts(logits, [p for p in parts if p], weights)].tolist()
         headed = [
             index
             for index, (before, leaf) in enumerate(pairwise(leaves_of(sentences)), 1)

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 
 import numpy as np
 
-from ..algorithms.passages import cut_passages, stitch
-from ..algorithms.posterior import Posterior
-from ..algorithms.scores import Floats, Scores
-from ..doc.sentences import Sentence
+from ..annotations.sentences import Sentence
+from ..decode.calibration import Scales
+from ..decode.posterior import Posterior
+from ..decode.scores import Floats, Scores
+from ..judge.passages import cut_passages, stitch
 
 MARGIN = 2
 """The sentences that a passage borrows from each neighbour, for coherence and sections."""
@@ -23,9 +23,12 @@ class ScoredSet:
     units: list[range] = field(default_factory=list)
     """In a set to order: the sentences that each member stands for."""
 
-    @cached_property
-    def posterior(self) -> Posterior:
-        return Posterior.of(self.scores)
+    _posterior: Posterior | None = None
+
+    def posterior(self, scales: Scales) -> Posterior:
+        """One search serves the order, its confidence and the moves."""
+        self._posterior = self._posterior or Posterior.of(self.scores, scales)
+        return self._posterior
 
     def as_given(self) -> Scores:
         return self.scores.take(np.argsort(self.members))

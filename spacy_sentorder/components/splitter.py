@@ -3,7 +3,7 @@
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..doc.boundaries import split_doc
+from ..annotations.boundaries import split_doc
 
 
 @Language.component("sentorder_splitter", assigns=["token.is_sent_start", "doc.sents"])

@@ -8,9 +8,9 @@ from statistics import fmean
 import numpy as np
 from spacy.language import Language
 
-from ..algorithms.metrics import spearman
-from ..pipelines import ORDERER, POSITIONS, factories
-from ..training.reading import Sample
+from ..components.pipelines import ORDERER, POSITIONS, factories
+from ..training.metrics import spearman
+from ..training.samples import Sample
 from .common import Results, Row, at_least, estimate, process
 
 Judge = Callable[[list[str]], float | None]

@@ -11,12 +11,12 @@ import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..algorithms.metrics import bootstrap_interval
+from ..annotations.sentences import make_doc
 from ..components.base import SentenceSetPipe
-from ..doc.sentences import make_doc
 from ..io.records import DEFAULT, Reading
 from ..io.streams import wrong_language
-from ..training.reading import Sample, read_corpus, starts_of
+from ..training.metrics import bootstrap_interval
+from ..training.samples import Sample, read_corpus, starts_of
 
 Row = dict[str, Any]
 Results = dict[str, Row]

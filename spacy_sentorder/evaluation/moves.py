@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from spacy.language import Language
 
-from ..doc.orders import replay_moves
-from ..training.reading import Sample
+from ..annotations.orders import replay_moves
+from ..training.samples import Sample
 from .common import Results, at_least, estimate, process
 
 

@@ -7,9 +7,9 @@ from sys import maxsize
 import numpy as np
 from spacy.language import Language
 
-from ..algorithms.metrics import METRICS, WINDOWS, calibration_error, order_metrics
-from ..pipelines import ORDERER, POSITIONS, factories
-from ..training.reading import Sample
+from ..components.pipelines import ORDERER, POSITIONS, factories
+from ..training.metrics import METRICS, WINDOWS, calibration_error, order_metrics
+from ..training.samples import Sample
 from .common import Results, Row, at_least, estimate, process
 
 _ORDERS = {ORDERER: "sent_order", POSITIONS: "ppd_order"}

@@ -8,7 +8,7 @@ import numpy as np
 import spacy
 from spacy.lang.en.stop_words import STOP_WORDS
 
-from ..doc.sentences import make_doc
+from ..annotations.sentences import make_doc
 from .coherence import Judge
 from .sections import Segmenter
 from .summaries import Summariser

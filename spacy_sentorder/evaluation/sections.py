@@ -4,10 +4,10 @@ from collections.abc import Callable, Mapping, Sequence
 
 from spacy.language import Language
 
-from ..algorithms.metrics import pk
-from ..algorithms.sections import rising_runs
-from ..doc.sentences import sentence_spans
-from ..training.reading import Sample, starts_of
+from ..annotations.sentences import sentence_spans
+from ..judge.sections import rising_runs
+from ..training.metrics import pk
+from ..training.samples import Sample, starts_of
 from .common import Results, at_least, estimate, process
 
 Segmenter = Callable[[list[str]], list[int]]

@@ -8,10 +8,10 @@ from secrets import token_hex
 
 import numpy as np
 
-from ..algorithms.metrics import wilson_interval
+from ..components.pipelines import ORDERER, blank_pipeline, open_pipeline
 from ..io.records import Reading
-from ..pipelines import ORDERER, blank_pipeline, open_pipeline
-from ..training.reading import Sample
+from ..training.metrics import wilson_interval
+from ..training.samples import Sample
 from ..visualize.pages import fill
 from .common import Results, at_least, check_readable, process, read_samples
 

@@ -6,8 +6,8 @@ from statistics import fmean
 import numpy as np
 from spacy.language import Language
 
-from ..doc.summary import summarize
-from ..training.reading import Sample, summary_of
+from ..annotations.summary import summarize
+from ..training.samples import Sample, summary_of
 from .common import Results, estimate, process
 
 Summariser = Callable[[list[str], int], list[str]]

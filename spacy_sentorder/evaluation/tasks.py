@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 from wasabi import table
 
+from ..components.pipelines import ORDERER, POSITIONS, Settings, open_pipeline
 from ..io.records import Reading
 from ..io.streams import CHECKING, SCORING
-from ..pipelines import ORDERER, POSITIONS, Settings, open_pipeline
 from . import peers
 from .coherence import evaluate_coherence
 from .common import Results, Row, check_readable, read_samples

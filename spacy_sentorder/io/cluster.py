@@ -14,8 +14,8 @@ import pyarrow as pa
 import spacy
 from pyarrow.parquet import write_table
 
+from ..components.pipelines import open_pipeline
 from ..nn.checkpoint import SHIPPED
-from ..pipelines import open_pipeline
 from .documents import Fault
 from .files import find_files
 from .formats import format_of

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..doc.boundaries import split_doc
-from ..doc.sentences import check_sentences, is_blank, make_doc
+from ..annotations.boundaries import split_doc
+from ..annotations.sentences import check_sentences, is_blank, make_doc
 from .formats import name_of
 
 MAX_CHARACTERS = 10_000_000

@@ -10,7 +10,7 @@ from typing import TypeVar
 from spacy.tokens import DocBin
 from spacy.vocab import Vocab
 
-from ..doc.sentences import is_blank
+from ..annotations.sentences import is_blank
 from .documents import Document, Fault
 from .formats import FORMATS, STDIN, format_of, name_of, refuse_other_format, suffix_of
 from .lines import HEAD, checked, decode_lines, open_bytes

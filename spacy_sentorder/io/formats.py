@@ -1,21 +1,13 @@
 """Which files can be read, and what to do with the others."""
 
 import re
+from collections import ChainMap
 from pathlib import Path
 from typing import NamedTuple
 
+from ..segment.formats import SUFFIXES
+
 STDIN = Path("-")
-TEXTS = {
-    ".txt": "text",
-    ".text": "text",
-    ".md": "markdown",
-    ".markdown": "markdown",
-    ".mdx": "markdown",
-    ".qmd": "markdown",
-    ".rmd": "markdown",
-    ".tex": "latex",
-    ".ltx": "latex",
-}
 CORPORA = {
     ".jsonl": "jsonl",
     ".ndjson": "jsonl",
@@ -25,7 +17,7 @@ CORPORA = {
     ".parquet": "parquet",
     ".spacy": "docbin",
 }
-FORMATS = TEXTS | CORPORA
+FORMATS = ChainMap(CORPORA, SUFFIXES)
 
 _PANDOC = "Convert it first, as with `pandoc FILE --to gfm --output draft.md`"
 _COPY = "Put its prose in a .txt file, or give --format text if prose is all that it holds"
@@ -95,7 +87,9 @@ def refuse_other_format(path: Path, head: bytes, forced: bool = False) -> None:
     # Markup can quote any other format, so only text of no known markup is searched for signs.
     unknown = not forced and format_of(path) in (None, "text") and b"```" not in head
     signs = (o for o in _BINARY + _MARKUP * unknown if o.sign and re.search(o.sign, head))
-    if other := (not forced and _BY_SUFFIX.get(suffix_of(path))) or next(signs, None):
+    if other := (not (forced or format_of(path)) and _BY_SUFFIX.get(suffix_of(path))) or next(
+        signs, None
+    ):
         raise ValueError(
             f"{name_of(path)} is {other.name}, which sentorder doesn't read. {other.way_out}."
         )

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from .documents import Document, Fault, fault_at, from_record
+from .formats import FORMATS
 from .lines import is_undecoded, wrong_encoding
 
 _SEPARATOR = re.compile(r"[\s,\ufeff]*")
@@ -24,6 +25,8 @@ class Reading:
     text_field: str | None = None
 
     def __post_init__(self) -> None:
+        if self.kind and self.kind not in (known := dict.fromkeys(FORMATS.values())):
+            raise ValueError(f"--format must be one of {', '.join(known)}, not '{self.kind}'.")
         try:
             "a".encode(self.encoding)
         except LookupError:

@@ -7,8 +7,8 @@ from contextlib import nullcontext
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..doc.sentences import find_leaves
-from ..pipelines import ORDERER, load_models
+from ..annotations.sentences import find_leaves
+from ..components.pipelines import ORDERER, load_models
 from ..segment.lines import has_stop
 from ..segment.titles import LONGEST_TITLE
 from .documents import Document, Fault

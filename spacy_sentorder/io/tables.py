@@ -84,7 +84,8 @@ def read_rows(
 
 def _cells(line: str, delimiter: str) -> list[str]:
     return next(
-        csv.reader([line[:100_000].rstrip("\r\n")], delimiter=delimiter, skipinitialspace=True), []
+        csv.reader([line[:100_000].rstrip("\r\n")], delimiter=delimiter, skipinitialspace=True),
+        [],
     )
 
 

@@ -2,16 +2,17 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from spacy.util import registry
 from thinc.api import Model
 
-from ..algorithms.scores import Scores
+from ..decode.calibration import FORMAT_3, Calibration
+from ..decode.scores import Scores
 from ..nn import checkpoint
 from ..nn.base import Network
 from ..nn.network import Settings
-from .engine import Sets
+from .engine import Sets, as_sets
 from .shim import NetworkShim
 
 SetModel = Model[Sets, list[Scores]]
@@ -52,7 +53,10 @@ def export_checkpoint(model: Model | None, folder: Path, language: str | None) -
     """Write what was trained, without the encoder, as a model for pipelines of this language."""
     if (network := network_of(model)) is None:
         raise ValueError("This model can't be exported as a checkpoint. Use the saved pipeline.")
-    data = checkpoint.dumps(network, whole=False, language=language)
+    languages = [language] if language and language not in network.languages else []
+    data = checkpoint.dumps(
+        network, whole=False, languages=languages, calibration=calibration_of(model)
+    )
     folder.mkdir(parents=True, exist_ok=True)
     (draft := folder / f".{checkpoint.FILENAME}").write_bytes(data)
     draft.replace(folder / checkpoint.FILENAME)
@@ -64,12 +68,27 @@ def network_of(model: Model | None) -> Network | None:
     return shim.engine.network if isinstance(shim, NetworkShim) else None
 
 
+def calibration_of(model: Model | None) -> Calibration:
+    """Any other architecture keeps it among the model's attributes, which Thinc saves."""
+    if model and (network := network_of(model)):
+        return cast(NetworkShim, model.shims[0]).fitted or network.calibration
+    stored = model.attrs.get("calibration") if model else None
+    return Calibration.from_dict(stored) if stored else FORMAT_3
+
+
+def set_calibration(model: Model, calibration: Calibration) -> None:
+    if network_of(model):
+        cast(NetworkShim, model.shims[0]).fitted = calibration
+    else:
+        model.attrs["calibration"] = calibration.to_dict()
+
+
 def wrap(name: str, shim: NetworkShim, init: Callable | None = None) -> SetModel:
     return Model(name, _forward, init=init or _init, shims=[shim])
 
 
 def _forward(model: Model, sets: Any, is_train: bool) -> tuple[Any, Callable]:
-    return model.shims[0](sets, is_train)
+    return model.shims[0](as_sets(sets), is_train)
 
 
 def _init(model: Model, X: Any = None, Y: Any = None) -> None:

@@ -5,13 +5,14 @@ import threading
 import weakref
 from collections.abc import Callable, Hashable, Sequence
 from functools import cache, partial
+from typing import Any, cast
 from weakref import WeakKeyDictionary, WeakValueDictionary
 
 import torch
 from spacy.tokens import Doc
 
-from ..algorithms.scores import Scores
-from ..doc.sentences import Sentence
+from ..annotations.sentences import Sentence, blind_order, find_sentences
+from ..decode.scores import Scores
 from ..nn import checkpoint
 from ..nn.base import Network
 from ..nn.trainer import Trainer
@@ -66,6 +67,14 @@ class Engine:
             copy = Engine(network.to(self.network.device), trains=True, origin=self)
             self._copies[batch] = weakref.ref(copy)
         return copy
+
+
+def as_sets(inputs: Any) -> Sets:
+    """A Doc, as `spacy debug model` gives, stands for the set of its sentences."""
+    if not (inputs and isinstance(inputs[0], Doc)):
+        return cast(Sets, inputs)
+    found = map(find_sentences, inputs)
+    return [[own[i] for i in blind_order(own, range(len(own)))] for own in found]
 
 
 def texts(sets: Sets) -> list[list[str]]:

@@ -11,12 +11,12 @@ from spacy.util import registry
 from thinc.api import ArgsKwargs, Linear, Model, PyTorchWrapper_v2, torch2xp, xp2torch
 from thinc.types import Floats2d
 
-from ..algorithms.scores import Scores, score_from
-from ..doc.sentences import Sentence, find_sentences
+from ..annotations.sentences import Sentence, find_sentences
+from ..decode.scores import Scores, score_from
 from ..nn.base import pair_gradients, to_scores
 from ..nn.heads import Heads
 from .architectures import SetModel
-from .engine import Sets, TrainingSets
+from .engine import Sets, TrainingSets, as_sets
 
 _REMEDY = 'Set its get_spans to "spacy_sentorder.sentences.v1".'
 
@@ -36,6 +36,7 @@ def build_listener(
         _forward,
         init=_init,
         layers=[tok2vec, Linear(nO=width), heads],
+        refs={"tok2vec": tok2vec},
         attrs={"quantiles": quantiles},
     )
 
@@ -90,6 +91,7 @@ def _init(model: Model, X: Any = None, Y: Any = None) -> None:
 
 def _forward(model: Model, sets: Sets, is_train: bool) -> tuple[list[Scores], Callable]:
     tok2vec, narrow, heads = model.layers
+    sets = as_sets(sets)
     spans = [_bare(sentence) for sentence in chain(*sets)]
     if model.attrs.get("reads_markers") and any(
         s.span.doc[s.span.start : bare.start].text.strip()

@@ -7,7 +7,8 @@ from typing import Any, cast
 import torch
 from thinc.api import Optimizer, Shim, get_torch_default_device
 
-from ..algorithms.scores import Scores
+from ..decode.calibration import Calibration
+from ..decode.scores import Scores
 from ..nn import checkpoint
 from ..nn.base import Network
 from ..nn.network import Settings
@@ -24,6 +25,8 @@ class NetworkShim(Shim):
         super().__init__(None)
         self.source = source
         self.device = get_torch_default_device()
+        self.fitted: Calibration | None = None
+        """In place of the network's own calibration, which other pipelines may share."""
 
     @property
     def engine(self) -> Engine:
@@ -75,10 +78,10 @@ class NetworkShim(Shim):
             self.from_bytes(self.to_bytes())
 
     def to_bytes(self) -> bytes:
-        return checkpoint.dumps(self.engine.network, whole=True)
+        return checkpoint.dumps(self.engine.network, whole=True, calibration=self.fitted)
 
     def from_bytes(self, data: bytes) -> "NetworkShim":
-        key = sha256(data).digest()
+        key, self.fitted = sha256(data).digest(), None
         self._model = shared_engine(key, lambda: checkpoint.loads(data), self.device)
         return self
 
@@ -92,9 +95,10 @@ class NetworkShim(Shim):
 
 
 def check_language(network: Network, lang: str) -> None:
-    if network.language not in (None, "xx", lang) and lang not in ("", "xx"):
+    if network.languages and not {"xx", lang} & {*network.languages} and lang not in ("", "xx"):
+        known = ", ".join(map(repr, network.languages))
         raise ValueError(
-            f"This model was trained on '{network.language}' text, but the pipeline's language "
+            f"This model was trained on {known} text, but the pipeline's language "
             f"(--lang) is '{lang}'. Train one on a multilingual encoder: see 'Other languages' in "
             "spacy-sentorder's docs/training.md."
         )

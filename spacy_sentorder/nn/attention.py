@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
-from ..algorithms.batching import places_in, starts_of
+from .batching import places_in, starts_of
 
 _SIZE_STEP = 16
 """A CPU compiles and keeps a kernel for each new matrix size, so sizes are rounded up to this."""

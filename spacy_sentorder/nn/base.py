@@ -1,19 +1,26 @@
 """What every network offers to the engine and the trainer."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import torch
 from torch import Tensor, nn
 
-from ..algorithms.scores import Scores, score_from
+from ..decode.calibration import FORMAT_3
+from ..decode.scores import Floats, Scores, score_from
 
 
 class Network(nn.Module):
     """`forward` takes sets of one or more sentences, and gives the tensors of `Scores` for each."""
 
     quantiles: int
-    language: str | None = None
+    languages: tuple[str, ...] = ()
+    """Those that it reads. With none, it is taken to read that of its pipeline."""
+    calibration = FORMAT_3
+    """As it was loaded. A network may be shared, so a new one is set on the shim."""
+    compare: Callable[[Sequence[tuple[str, str]]], Floats] | None = None
+    """A pair classifier's logits of just these pairs, for the `merge` decoder."""
     learns_in: str | None = None
     """The one component that can train it, if not both."""
     teacher_forced = False
@@ -27,8 +34,12 @@ class Network(nn.Module):
         return {name: p for name, p in self.named_parameters() if p.requires_grad}
 
     def parameter_groups(self) -> list[dict[str, Any]]:
-        """For a torch optimiser. `pace` multiplies a group's rate, and `decays` its decay."""
+        """For a torch optimiser. `lr_scale` multiplies a group's rate, and `decays` its decay."""
         return [{"params": list(self.trained_parameters().values())}]
+
+    def take_apart(self, whole: bool) -> tuple[dict[str, Any], dict[str, Tensor]]:
+        """A description and tensors for its loader in `checkpoint.LOADERS`."""
+        raise NotImplementedError
 
     def weights_changed(self) -> None:
         """Drop whatever was derived from the weights."""
@@ -66,6 +77,13 @@ def piece_budget(device: torch.device, width: int) -> int:
 
 def mixed_precision(device: torch.device) -> torch.autocast:
     return torch.autocast(device.type, torch.bfloat16, compute_dtype(device) == torch.bfloat16)
+
+
+@contextmanager
+def own_precision() -> Iterator[None]:
+    """Each network chooses its precision, whatever autocast its caller has turned on."""
+    with torch.autocast("cpu", enabled=False), torch.autocast("cuda", enabled=False):
+        yield
 
 
 def pair_gradients(

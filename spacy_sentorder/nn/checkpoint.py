@@ -5,22 +5,21 @@ pipeline, holds the encoder and its tokenizer too. The papers' networks are alwa
 """
 
 import json
-from dataclasses import asdict, replace
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 import torch
 from safetensors import SafetensorError
 from safetensors.torch import load, save
 
+from ..decode.calibration import FORMAT_3, Calibration
 from .base import Network
 from .encoder import EncoderShape
 from .hub import fetch, load_pretrained
 from .network import OnePass, Settings
-from .papers.base import PaperNetwork
-from .papers.storage import put_together, take_apart
 
-FORMAT = 3
+FORMAT = 4
 FILENAME = "checkpoint.safetensors"
 SHIPPED = {
     path.parent.name: path
@@ -54,31 +53,22 @@ def new_network(settings: Settings) -> OnePass:
     return _filled(network, network.state_dict() | encoder)
 
 
-def dumps(network: Network, *, whole: bool, language: str | None = None) -> bytes:
-    if isinstance(network, PaperNetwork):
-        description, tensors = take_apart(network)
-        description["language"] = language or network.language
-    else:
-        description, tensors = _one_pass_parts(cast(OnePass, network), whole, language)
-    encoded = bytearray(json.dumps({"format": FORMAT} | description).encode())
+def dumps(
+    network: Network,
+    *,
+    whole: bool,
+    languages: Sequence[str] = (),
+    calibration: Calibration | None = None,
+) -> bytes:
+    """`languages` and `calibration` take the place of the network's own."""
+    description, tensors = network.take_apart(whole)
+    description |= {
+        "format": FORMAT,
+        "languages": list(languages or network.languages),
+        "calibration": (calibration or network.calibration).to_dict(),
+    }
+    encoded = bytearray(json.dumps(description).encode())
     return save(tensors | {"description": torch.frombuffer(encoded, dtype=torch.uint8)})
-
-
-def _one_pass_parts(
-    network: OnePass, whole: bool, language: str | None
-) -> tuple[dict[str, Any], dict[str, torch.Tensor]]:
-    settings = replace(network.settings, language=language or network.settings.language)
-    description: dict[str, Any] = {"settings": asdict(settings)}
-    if not whole:
-        return description, {name: p.half() for name, p in network.trained_parameters().items()}
-    description |= {"shape": asdict(network.encoder.shape), "tokenizer": network.reader.json}
-    return description, {name: _smallest(t) for name, t in network.state_dict().items()}
-
-
-def _smallest(tensor: torch.Tensor) -> torch.Tensor:
-    """Weights that were trained in fp16 lose nothing in it, and take half the room."""
-    half = tensor.half()
-    return half if torch.equal(half.to(tensor), tensor) else tensor
 
 
 def loads(data: bytes) -> Network:
@@ -94,9 +84,26 @@ def loads(data: bytes) -> Network:
         raise ValueError(
             f"The checkpoint has format {version}. Upgrade spacy-sentorder to open it."
         )
-    if "network" in description:
-        return put_together(description, tensors)
-    settings = Settings(**description["settings"] | ({"judges": False} if version == 1 else {}))
+    description = description if version == FORMAT else _migrated(description)
+    if (kind := description["network"]) not in LOADERS:
+        raise ValueError(f"The checkpoint holds a '{kind}' network. Import the code that made it.")
+    network = LOADERS[kind](description, tensors)
+    network.languages = tuple(description["languages"])
+    network.calibration = Calibration.from_dict(description["calibration"])
+    return network.eval()
+
+
+def _migrated(description: dict[str, Any]) -> dict[str, Any]:
+    """From formats 1 to 3, which had one language at most, and shared their calibration."""
+    language = description.get("settings", description).pop("language", None)
+    if description["format"] == 1:
+        description["settings"]["judges"] = False
+    added = {"languages": [language] if language else [], "calibration": FORMAT_3.to_dict()}
+    return {"network": "one_pass"} | description | added
+
+
+def _load_one_pass(description: dict[str, Any], tensors: dict[str, torch.Tensor]) -> Network:
+    settings = Settings(**description["settings"])
     if "shape" in description:
         network = OnePass(settings, EncoderShape(**description["shape"]), description["tokenizer"])
     else:
@@ -111,3 +118,9 @@ def _filled(network: OnePass, tensors: dict[str, torch.Tensor]) -> OnePass:
     tensors = {name: t.float() if name in trained else t for name, t in tensors.items()}
     network.load_state_dict(tensors, assign=True)
     return network.eval()
+
+
+LOADERS: dict[str, Callable[[dict[str, Any], dict[str, torch.Tensor]], Network]] = {
+    "one_pass": _load_one_pass
+}
+"""By a description's `network`. Each other kind of network adds its own."""

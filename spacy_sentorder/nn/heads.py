@@ -8,8 +8,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from ..algorithms.batching import batch_by_size, starts_of
-from ..algorithms.scores import MAX_ORDERED, Ints
+from ..decode.scores import MAX_ORDERED, Ints
+from .batching import batch_by_size, starts_of
 
 PAIR_BUDGET = 8192
 _ATTENTION_HEADS = 4

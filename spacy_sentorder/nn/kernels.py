@@ -1,7 +1,7 @@
 """The fastest way that a device has to multiply by weights which won't change."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 
 import torch
 from torch import Tensor
@@ -19,14 +19,33 @@ _COARSE = 12
 
 def in_float(weight: Tensor, bias: Tensor) -> Kernel:
     """A linear layer whose input and output have the type of `bias`."""
-    if not _has_onednn(weight.device):
-        return partial(F.linear, weight=weight.to(bias), bias=bias)
+    if _has_onednn(weight.device) and _works(_packed_float, bias.dtype):
+        return _packed_float(weight, bias)
+    return partial(F.linear, weight=weight.to(bias), bias=bias)
+
+
+def _packed_float(weight: Tensor, bias: Tensor) -> Kernel:
     packed = torch.ops.mkldnn._reorder_linear_weight(weight.to(bias), 1024)
     return lambda x: torch.ops.mkldnn._linear_pointwise(x, packed, bias, "none", [], "")
 
 
 def uses_int8(width: int, device: torch.device) -> bool:
-    return width >= _LEAST_FOR_INT8 and _has_onednn(device)
+    return width >= _LEAST_FOR_INT8 and _has_onednn(device) and _works(_packed_int8, torch.float32)
+
+
+@cache
+def _works(pack: Callable[[Tensor, Tensor], Kernel], dtype: torch.dtype) -> bool:
+    """These operators are private to torch, so any release may drop or change them."""
+    weight, x = torch.eye(8).roll(1, 0), torch.linspace(-1, 1, 16).view(2, 8)
+    try:
+        found = pack(weight.clone(), torch.zeros(8, dtype=dtype))(x.to(dtype, copy=True))
+        return bool((found.float() - F.linear(x, weight)).abs().max() < 0.05)
+    except (AttributeError, RuntimeError, TypeError):
+        return False
+
+
+def _packed_int8(weight: Tensor, bias: Tensor) -> Kernel:
+    return in_int8(weight, bias, after_gelu=False, gains=None)
 
 
 def _largest_weight() -> int:

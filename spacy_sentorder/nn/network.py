@@ -1,7 +1,7 @@
 """The one-pass network: the encoder reads each word once, and the heads answer everything."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import partial
 from typing import Any
 
@@ -10,14 +10,14 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
-from ..algorithms.batching import batch_by_size, places_in, starts_of
 from .base import Network, compute_dtype, piece_budget
+from .batching import batch_by_size, places_in, starts_of
 from .encoder import Encoder, EncoderShape
 from .heads import Heads
 from .progress import on_read
-from .reader import Reader, Window
+from .tokenizer import PieceTokenizer, Window
 
-HEAD_PACE = 2.5
+HEAD_LR_SCALE = 2.5
 """The heads' learning rate, as a multiple of the encoder's."""
 
 
@@ -33,8 +33,6 @@ class Settings:
     width: int
     quantiles: int
     sentence_pieces: int
-    language: str | None = None
-    """Set on export, so that the checkpoint isn't used on another language by mistake."""
     judges: bool = True
     """Whether it has the heads for links, sections and salience."""
     merge_after: int | None = None
@@ -52,8 +50,8 @@ class OnePass(Network):
                 f"not {settings.merge_after}: the encoder has {shape.layers} layers."
             )
         self.settings = settings
-        self.quantiles, self.language = settings.quantiles, settings.language
-        self.reader = Reader(
+        self.quantiles = settings.quantiles
+        self.tokenizer = PieceTokenizer(
             tokenizer, settings.sentence_pieces, shape.positions, shape.running_text
         )
         self.encoder = Encoder(shape, settings.rank, settings.frozen_layers)
@@ -63,29 +61,40 @@ class OnePass(Network):
         heads = list(self.heads.parameters())
         return [
             {"params": [p for p in self.encoder.parameters() if p.requires_grad]},
-            {"params": [p for p in heads if p.ndim > 1], "pace": HEAD_PACE},
-            {"params": [p for p in heads if p.ndim == 1], "pace": HEAD_PACE, "decays": False},
+            {"params": [p for p in heads if p.ndim > 1], "lr_scale": HEAD_LR_SCALE},
+            {
+                "params": [p for p in heads if p.ndim == 1],
+                "lr_scale": HEAD_LR_SCALE,
+                "decays": False,
+            },
         ]
+
+    def take_apart(self, whole: bool) -> tuple[dict[str, Any], dict[str, Tensor]]:
+        description: dict[str, Any] = {"network": "one_pass", "settings": asdict(self.settings)}
+        if not whole:
+            return description, {name: p.half() for name, p in self.trained_parameters().items()}
+        description |= {"shape": asdict(self.encoder.shape), "tokenizer": self.tokenizer.json}
+        return description, {name: _smallest(t) for name, t in self.state_dict().items()}
 
     def weights_changed(self) -> None:
         self.encoder.forget_copies()
 
     def forward(self, sets: Sequence[Sequence[str]]) -> list[tuple[Tensor, ...]]:
         """The tensors of `Scores` for each set."""
-        windows = [window for sentences in sets for window in self.reader.windows(sentences)]
+        windows = [window for sentences in sets for window in self.tokenizer.windows(sentences)]
         numbers = np.arange(len(windows)).repeat([len(window) for window in windows])
         return self.heads.score_narrow(self._encode(windows), [*map(len, sets)], numbers)
 
     def _encode(self, windows: list[Window]) -> Tensor:
         """A vector for each sentence."""
         counts = np.array([len(window) for window in windows])
-        framed = [self.reader.framed(window) for window in windows]
+        framed = [self.tokenizer.framed(window) for window in windows]
         lengths = [sum(map(len, window)) for window in framed]
         starts = np.zeros_like(counts)
-        encoded, done = [], len(self.reader.frame) // 2
+        encoded, done = [], len(self.tokenizer.frame) // 2
         for batch in batch_by_size(lengths, piece_budget(self.device, self.encoder.shape.width)):
             encoded.append(self._encode_batch([framed[i] for i in batch]))
-            starts[batch] = done + starts_of(counts[batch] + len(self.reader.frame))
+            starts[batch] = done + starts_of(counts[batch] + len(self.tokenizer.frame))
             done += len(encoded[-1])
             if report := on_read.get():
                 report(int(counts[batch].sum()))
@@ -118,3 +127,9 @@ class OnePass(Network):
 def _means(x: Tensor, starts: Tensor) -> Tensor:
     """Of the runs of rows that start at these indices."""
     return F.embedding_bag(torch.arange(len(x), device=x.device), x, starts, mode="mean")
+
+
+def _smallest(tensor: torch.Tensor) -> torch.Tensor:
+    """Weights that were trained in fp16 lose nothing in it, and take half the room."""
+    half = tensor.half()
+    return half if torch.equal(half.to(tensor), tensor) else tensor

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import torch
 from torch import Tensor
 
-from ..algorithms.scores import Scores
+from ..decode.scores import Scores
 from .base import Network, pair_gradients, to_scores
 
 RAMP_STEPS = 10
@@ -51,7 +51,7 @@ class Trainer:
             groups = self.network.parameter_groups()
             self._optimizer = getattr(torch.optim, algorithm)(groups, **fast)
         for group in self._optimizer.param_groups:
-            group.update(lr=rate * group.get("pace", 1), betas=betas, rho=betas[1], eps=epsilon)
+            group.update(lr=rate * group.get("lr_scale", 1), betas=betas, rho=betas[1], eps=epsilon)
             group["weight_decay"] = decay * group.get("decays", True)
         if clip:
             torch.nn.utils.clip_grad_norm_(self._parameters, clip, error_if_nonfinite=True)

@@ -2,17 +2,15 @@
 
 import re
 from collections.abc import Callable
-from importlib import import_module
 
 from .lines import LINE_END
+from .plain import read_plain
 from .tree import Leaf, fixed, settle_gaps
 
-READERS = {
-    "text": "plain.read_plain",
-    "markdown": "markdown.read_markdown",
-    "latex": "latex.read_latex",
-}
-"""By name, since each imports its parser. A reader takes a text and its language."""
+Reader = Callable[[str, str], list[Leaf]]
+"""Takes a text and its language, and gives leaves that cover all but its white space."""
+READERS: dict[str, Reader] = {}
+SUFFIXES: dict[str, str] = {}
 
 _LINE = r"(?:^|\r)\ufeff?"
 _LATEX = re.compile(
@@ -35,13 +33,36 @@ _FENCE = re.compile(rf"{_LINE} {{0,3}}```", re.MULTILINE)
 _HEADING = re.compile(rf"{_LINE}#{{1,6}} ", re.MULTILINE)
 
 
+def register_format(name: str, *suffixes: str) -> Callable[[Reader], Reader]:
+    def register(reader: Reader) -> Reader:
+        READERS[name] = reader
+        SUFFIXES.update(dict.fromkeys(suffixes, name))
+        return reader
+
+    return register
+
+
+register_format("text", ".txt", ".text")(read_plain)
+
+
+@register_format("markdown", ".md", ".markdown", ".mdx", ".qmd", ".rmd")
+def _read_markdown(text: str, lang: str) -> list[Leaf]:
+    from .markdown import read_markdown  # every spaCy user imports this module
+
+    return read_markdown(text, lang)
+
+
+@register_format("latex", ".tex", ".ltx")
+def _read_latex(text: str, lang: str) -> list[Leaf]:
+    from .latex import read_latex
+
+    return read_latex(text, lang)
+
+
 def read(text: str, lang: str, kind: str | None = None) -> list[Leaf]:
     """The leaves of a text's tree. Without a `kind`, the text's own marks choose the reader."""
     if kind:
-        module, _, function = READERS[kind].partition(".")
-        reader: Callable[[str, str], list[Leaf]]
-        reader = getattr(import_module(f".{module}", __package__), function)
-        return settle_gaps(text, reader(text, lang))
+        return settle_gaps(text, READERS[kind](text, lang) or fixed(text, 0, len(text)))
     if _LATEX.search(text) and not (_FENCE.search(text) or _HEADING.search(text)):
         try:
             return read(text, lang, "latex")

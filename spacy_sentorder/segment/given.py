@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from .lines import Range, blank
+from .lines import Range, blank, has_stop, stop_for
 from .markers import is_divider, list_markers, markers_at
 from .sentences import OPENERS
 from .tree import Leaf
@@ -29,7 +29,11 @@ def read_given(text: str, sentences: Sequence[Range]) -> list[Leaf]:
     ranges += [(a, b) for a, b in contents if is_divider(text[a:b])]
     # Blanking the markers keeps every offset, and catches those that a parser left mid-sentence.
     bare = blank(text, ranges)
-    return [Leaf(a, a, b, bare[a:b]) for a, b in (_content(bare, *own) for own in contents)]
+    leaves = [Leaf(a, a, b, bare[a:b]) for a, b in (_content(bare, *own) for own in contents)]
+    # A splitter that goes by stops leaves only the text's last sentence without one.
+    if leaves and leaves[-1].text[-1:].isalnum() and all(has_stop(own.text) for own in leaves[:-1]):
+        leaves[-1] = leaves[-1]._replace(stop=stop_for(leaves[-1].text))
+    return leaves
 
 
 def _content(text: str, start: int, end: int) -> Range:

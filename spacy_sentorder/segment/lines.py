@@ -50,6 +50,10 @@ def has_stop(text: str) -> bool:
     return bool(STOP.search(text[-60:]))
 
 
+def stop_for(sentence: str) -> str:
+    return "。" if "\u3040" <= sentence[-1] <= "\u9fff" else "."
+
+
 def blank(text: str, ranges: Iterable[Range]) -> str:
     """The text with spaces in these ranges, other than its line ends, so that offsets hold."""
     pieces: list[str] = []

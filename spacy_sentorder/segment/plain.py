@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from itertools import pairwise
 
 from .labels import label_length
-from .lines import LINE_END, Line, blank, blocks, has_stop
+from .lines import LINE_END, Line, blank, blocks, has_stop, stop_for
 from .markers import is_divider, list_markers, marker_kind
 from .sentences import find_cuts
 from .titles import settle_lines
@@ -164,7 +164,7 @@ def _with_stops(leaves: list[Leaf], text: str) -> list[Leaf]:
         if leaf.text and not has_stop(leaf.text):
             last = leaf.text[-1]
             if last.isalnum() or last in "\"'”’»)]%/":
-                leaves[index] = leaf._replace(stop="。" if "\u3040" <= last <= "\u9fff" else ".")
+                leaves[index] = leaf._replace(stop=stop_for(last))
             else:
                 leaves[index] = leaf._replace(held=True)
     return leaves

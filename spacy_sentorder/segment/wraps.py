@@ -117,7 +117,7 @@ def _is_wrapped(block: list[Line], breaks: list[tuple[Line, Line]], width: int) 
 def _dangles(line: Line) -> bool:
     word = line.text[-20:].split()[-1].lstrip(OPENERS)
     title = word[-1:] == "." and word[:-1].lower() in NEVER_LAST | {"st", "fig", "gen", "rev"}
-    alone = len(line.text) < 15 and line.text.lower() in OPENING - {"next", "note", "today"}
+    alone = line.text[:15].istitle() and line.text.lower() in OPENING - {"next", "note", "today"}
     return title or alone or word in DANGLING or word.endswith(",")
 
 

@@ -14,7 +14,7 @@ from spacy.training.initialize import init_nlp
 from spacy.training.loop import create_train_batches
 from spacy.util import load_config_from_str, registry, resolve_dot_names
 
-from .reading import Sample
+from .samples import Sample
 
 LEAST_TEXTS = 10
 _HELD_OUT_SHARE, _MOST_HELD_OUT = 0.15, 300

@@ -9,10 +9,10 @@ from spacy.language import Language
 from spacy.training import Example
 from spacy.util import minibatch, registry
 
-from ..algorithms.batching import batch_by_size
-from ..doc.gold import shuffled_example
-from .reading import read_corpus, read_texts
-from .texts import Text, cut_runs, damaged
+from ..annotations.examples import shuffled_example
+from ..nn.batching import batch_by_size
+from .damage import Text, cut_runs, damaged
+from .samples import read_corpus, read_texts
 
 
 @dataclass

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..algorithms.truth import describe
+from ..annotations.truth import describe
 from ..io.lines import read_lines
-from .texts import Text, cut_runs
+from .damage import Text, cut_runs
 
 
 class Part(NamedTuple):

@@ -8,8 +8,8 @@ from typing import Any
 from spacy.training import Example
 from spacy.util import registry
 
-from ..algorithms.metrics import METRICS, order_metrics
-from ..doc.gold import true_ranks
+from ..annotations.examples import true_ranks
+from .metrics import METRICS, order_metrics
 
 Scorer = Callable[..., dict[str, float | None]]
 

@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 from spacy.tokens import Doc
 
-from ..algorithms.positions import expected_quantiles
-from ..algorithms.scores import MAX_ORDERED, Floats
-from ..doc.orders import replay_moves
-from ..doc.records import ORDER, POSITION
-from ..doc.sentences import Sentence, find_sentences
+from ..annotations.orders import replay_moves
+from ..annotations.records import ORDER, POSITION
+from ..annotations.sentences import Sentence, find_sentences
+from ..decode.scores import MAX_ORDERED, Floats
+from ..judge.positions import expected_quantiles
 from .pages import fill
 
 _NUMBERS_UP_TO = 16

@@ -9,9 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from spacy_sentorder.algorithms.decoders import DECODERS
-from spacy_sentorder.doc.boundaries import split_doc
-from spacy_sentorder.doc.sentences import find_leaves
+from spacy_sentorder.annotations.boundaries import split_doc
+from spacy_sentorder.annotations.sentences import find_leaves
+from spacy_sentorder.decode.decoders import DECODERS
 from spacy_sentorder.segment.siblings import SCOPES
 from spacy_sentorder.segment.tree import build_tree
 

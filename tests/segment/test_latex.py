@@ -3,7 +3,7 @@
 import pytest
 
 from spacy_sentorder import latex_doc
-from spacy_sentorder.doc.sentences import find_sentences
+from spacy_sentorder.annotations.sentences import find_sentences
 
 PAPER = r"""\documentclass{article}
 \newcommand{\be}{\begin{equation}} % Go 9. Go 8.

@@ -8,7 +8,7 @@ from markdown_it import MarkdownIt
 from spacy.tokens import Doc, DocBin
 
 from spacy_sentorder import make_doc, markdown_doc, order
-from spacy_sentorder.doc.sentences import find_sentences
+from spacy_sentorder.annotations.sentences import find_sentences
 
 DRAFT = """\
 ---

@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spacy_sentorder import make_doc
-from spacy_sentorder.algorithms.text import normalize
-from spacy_sentorder.doc.sentences import find_leaves, find_sentences
+from spacy_sentorder.annotations.sentences import find_leaves, find_sentences
 from spacy_sentorder.segment import tree
+from spacy_sentorder.segment.normalization import normalize
 from spacy_sentorder.segment.writer import placed, write
 
 blank = spacy.blank("en")

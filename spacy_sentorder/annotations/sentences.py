@@ -1,0 +1,133 @@
+"""The sentences of a Doc, and what of them a model may see."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from spacy.language import Language
+from spacy.tokens import Doc, Span
+from spacy.vocab import Vocab
+
+from ..segment.given import read_given
+from ..segment.normalization import canonical_key, normalize
+from ..segment.tree import Leaf, settle_gaps
+from .boundaries import plan_split, split_doc, store_leaves, stored_leaf
+from .cache import per_doc, text_of
+
+_CONTENT_START = re.compile(r"[^\s\ufeff]").search
+_QUOTED_LINE = re.compile(r"[\r\n][ \t>]*")
+
+
+class Sentence(NamedTuple):
+    span: Span
+    leaf: Leaf
+    normal: str
+    """`text` in the form that our models see."""
+
+    @property
+    def text(self) -> str:
+        """What a model reads. It is empty for a heading, code, a divider or a bare marker."""
+        return self.leaf.text
+
+    @property
+    def shown(self) -> str:
+        """As the writer typed it, but on one line and without its list marker."""
+        own = text_of(self.span.doc)[self.leaf.start : self.leaf.end] or self.span.text
+        return " ".join(_QUOTED_LINE.sub(" ", own).split())
+
+    def moved_to(self, doc: Doc) -> "Sentence":
+        """The same sentence in another Doc of the same text."""
+        span = doc.char_span(self.leaf.start, self.leaf.end, alignment_mode="expand")
+        return self if span is None else self._replace(span=span)
+
+    def reading(self, text: str) -> "Sentence":
+        """The same sentence, with something else for a model to read."""
+        return Sentence(self.span, self.leaf._replace(text=text), normalize(text))
+
+
+def make_doc(nlp: Language, sentences: Iterable[str]) -> Doc:
+    """Return an unprocessed Doc with exactly these sentences, for `nlp(doc)` or `nlp.pipe`."""
+    checked = check_sentences(sentences)
+    for index, sentence in enumerate(checked):
+        if is_blank(sentence):
+            raise ValueError(f"Sentence {index} is blank. Remove it: a sentence needs some text.")
+    return join_sentences(nlp.vocab, map(nlp.make_doc, checked))
+
+
+def join_sentences(vocab: Vocab, sentences: Iterable[Doc | Span]) -> Doc:
+    words: list[str] = []
+    spaces: list[bool] = []
+    starts: list[bool | int | None] = []
+    for sentence in sentences:
+        if words and not words[-1].isspace():
+            spaces[-1] = True
+        for index, token in enumerate(sentence):
+            words.append(token.text)
+            spaces.append(bool(token.whitespace_))
+            starts.append(index == 0)
+    return Doc(vocab, words=words, spaces=spaces, sent_starts=starts)
+
+
+def is_blank(text: str) -> bool:
+    return not _CONTENT_START(text)
+
+
+def check_sentences(sentences: Iterable[str]) -> list[str]:
+    if isinstance(sentences, str):
+        raise TypeError("Expected a list of sentences, got one string. For raw text use nlp(text).")
+    checked = list(sentences)
+    for index, sentence in enumerate(checked):
+        if not isinstance(sentence, str):
+            raise TypeError(f"Sentence {index} is of type {type(sentence).__name__}, not str.")
+    return [str(sentence) for sentence in checked]  # spaCy refuses subclasses such as NumPy's
+
+
+def sentence_spans(doc: Doc) -> list[Span]:
+    """The non-blank sentences, which all indices count. A Doc without boundaries is not changed."""
+    bounds = sentence_bounds(doc) if doc.has_annotation("SENT_START") else plan_split(doc)
+    return [Span(doc, start, end) for start, end in bounds[0]]
+
+
+def store_sentences(doc: Doc) -> None:
+    """Write the boundaries and leaves that `find_sentences` gives, where the Doc lacks them."""
+    if doc.has_annotation("SENT_START"):
+        store_leaves(doc, sentence_bounds(doc)[0], find_leaves(doc))
+    else:
+        split_doc(doc)
+
+
+@per_doc
+def sentence_bounds(doc: Doc) -> tuple[list[tuple[int, int]], list[tuple[int, int]]]:
+    """In tokens, and in characters."""
+    text = text_of(doc)
+    spans = [s for s in doc.sents if _CONTENT_START(text, s.start_char, s.end_char)]
+    return [(s.start, s.end) for s in spans], [(s.start_char, s.end_char) for s in spans]
+
+
+def find_sentences(doc: Doc) -> list[Sentence]:
+    leaves = find_leaves(doc)
+    return list(map(Sentence, sentence_spans(doc), leaves, (normalize(own.text) for own in leaves)))
+
+
+def find_leaves(doc: Doc) -> list[Leaf]:
+    return _given_leaves(doc) if doc.has_annotation("SENT_START") else plan_split(doc)[1]
+
+
+def leaves_of(sentences: Iterable[Sentence]) -> list[Leaf]:
+    return [sentence.leaf for sentence in sentences]
+
+
+@per_doc
+def _given_leaves(doc: Doc) -> list[Leaf]:
+    text, bounds = text_of(doc), sentence_bounds(doc)[1]
+    stored = [stored_leaf(doc, chars) for chars in bounds]
+    leaves = [leaf for leaf in stored if leaf]
+    if len(leaves) < len(stored):
+        leaves = [own or leaf for own, leaf in zip(stored, read_given(text, bounds), strict=True)]
+    return leaves if all(leaf.gap for leaf in leaves) else settle_gaps(text, leaves)
+
+
+def blind_order(sentences: Sequence[Sentence], indices: Iterable[int]) -> list[int]:
+    """Those of these sentences that have text, arranged by that text alone."""
+    readable = [index for index in indices if sentences[index].text]
+    return sorted(readable, key=lambda i: (canonical_key(sentences[i].normal), sentences[i].text))

@@ -1,0 +1,1 @@
+"""Scores to orders. Nothing here knows spaCy or torch."""

@@ -1,0 +1,71 @@
+"""The numbers that turn one model's scores into probabilities and verdicts."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+
+class Scales(NamedTuple):
+    """The heads' answers overlap, so their summed log-probabilities would be too sure."""
+
+    pairs: float
+    links: float
+    """Succession says most about a short text; precedence, with n times the terms, a long one."""
+    caution: float
+    """What is left of the best order's log-odds once calibrated."""
+
+
+class SectionWeights(NamedTuple):
+    evidence: tuple[float, ...]
+    """One for each column of `boundary_evidence`."""
+    even_length: float
+    most_odds: float
+    """A longer text has longer sections, so the odds that a start needs grow with the text: from
+    even at `even_length` sentences up to these."""
+
+
+class SummaryWeights(NamedTuple):
+    lead: float
+    lead_half: float
+    """The number of sentences over which the advantage of standing early halves."""
+    opening: float
+    floor: float
+    salience: float
+    word_cost: float
+    trusted: float
+    """From this `ppd_coherence` on, the given order is taken to mean something."""
+
+
+class Calibration(NamedTuple):
+    scales: Scales
+    move_margin: float
+    """Log-odds that a move must win beyond its share of the prior."""
+    flow: tuple[float, ...]
+    """A weight for each column of `flow_evidence`."""
+    sections: SectionWeights
+    summaries: SummaryWeights
+
+    def to_dict(self) -> dict[str, Any]:
+        parts = self._asdict().items()
+        return {name: own._asdict() if hasattr(own, "_asdict") else own for name, own in parts}
+
+    @classmethod
+    def from_dict(cls, stored: Mapping[str, Any]) -> "Calibration":
+        sections = stored["sections"] | {"evidence": tuple(stored["sections"]["evidence"])}
+        return cls(
+            Scales(**stored["scales"]),
+            stored["move_margin"],
+            tuple(stored["flow"]),
+            SectionWeights(**sections),
+            SummaryWeights(**stored["summaries"]),
+        )
+
+
+FORMAT_3 = Calibration(
+    Scales(0.15, 0.42, 0.69),
+    1.3,
+    (0.49, 0.28, 1.39, -0.45),
+    SectionWeights((-0.69, -0.15, 0.27, 0.35, -0.12, 0.73, -0.66), 30, 6),
+    SummaryWeights(0.3, 2.0, 0.3, 0.05, 0.5, 0.14, 0.15),
+)
+"""What all models shared up to format 3. Old checkpoints and Docs need these, so they never change.
+A new model starts from them too, until it is calibrated."""

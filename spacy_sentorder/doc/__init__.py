@@ -1,1 +1,0 @@
-"""Finding the sentences of a Doc, rebuilding its text, and the extensions: spaCy, with no torch."""

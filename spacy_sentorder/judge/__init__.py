@@ -1,0 +1,1 @@
+"""Scores to verdicts: coherence, moves, sections and summaries."""

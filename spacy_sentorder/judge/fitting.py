@@ -1,0 +1,98 @@
+"""Fit a calibration to a model's scores of held-out texts, which follow each text's given order.
+
+Each fit starts from the present numbers and is drawn back to them, so a few texts change little.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..decode.calibration import Calibration, Scales
+from ..decode.posterior import Posterior
+from ..decode.scores import Floats, Scores, log_sigmoid, sigmoid
+from .coherence import flow_evidence
+from .moves import best_repair
+
+FALSE_ALARMS = 0.02
+"""On held-out paragraphs, which leaves unseen genres room below 5%."""
+
+_PRIOR = 10.0
+"""The precision of a normal prior on each weight."""
+_Weights = TypeVar("_Weights", bound=tuple)
+
+
+def fit_caution(texts: Sequence[Scores], scales: Scales) -> Scales:
+    posteriors = [Posterior.of(scores, scales._replace(caution=1)) for scores in texts]
+    top = np.clip([own.probability(own.best()) for own in posteriors], 1e-6, 1 - 1e-6)
+    right = np.array([(np.diff(own.best()) > 0).all() for own in posteriors])
+    [caution] = logistic(np.log(top / (1 - top))[:, None], right, [scales.caution])
+    return scales._replace(caution=max(caution, 0.05))
+
+
+def fit_margin(texts: Sequence[Scores], calibration: Calibration) -> float:
+    """Too few texts to show the rate of false alarms can raise the margin, but not lower it."""
+    margin, scales = calibration.move_margin, calibration.scales
+    odds = [best_repair(Posterior.of(scores, scales), margin)[1] for scores in texts]
+    found = float(np.ceil(100 * np.quantile(odds, 1 - FALSE_ALARMS, method="higher")) / 100)
+    enough = len(texts) * FALSE_ALARMS >= 2 and np.isfinite(found)
+    return found if enough else max(margin, found)
+
+
+def fit_flow(
+    texts: Sequence[Scores], damaged: Sequence[tuple[Scores, Floats]], start: Sequence[float]
+) -> tuple[float, ...]:
+    """`damaged` also says which sentences still follow their own predecessor.
+
+    Sound sentences weigh half; shuffled ones a quarter, and those after other damage too.
+    """
+    rng = np.random.default_rng(0)
+    orders = [rng.permutation(len(scores.position)) for scores in texts]
+    shuffled = [
+        (s.take(o), np.diff(o, prepend=-1) == 1) for s, o in zip(texts, orders, strict=True)
+    ]
+    kinds = [np.concatenate(list(map(flow_evidence, texts)))]
+    for own in (shuffled, damaged):
+        rows = [flow_evidence(scores)[np.logical_not(follows)] for scores, follows in own]
+        kinds.append(np.concatenate([kinds[0][:0], *rows]))
+    sizes = np.array(list(map(len, kinds)))
+    weights = np.repeat([2, 1, 1] / sizes.clip(1), sizes) * len(texts) / 2
+    return logistic(np.concatenate(kinds), np.repeat([1, 0, 0], sizes), start, weights)
+
+
+def logistic(
+    evidence: Floats, labels: NDArray, start: Sequence[float], weights: Floats | float = 1.0
+) -> tuple[float, ...]:
+    """Logistic regression by Newton's method, with a prior around `start`."""
+
+    def loss(values: Floats) -> float:
+        fit = weights * log_sigmoid((2.0 * labels - 1) * (evidence @ values))
+        return float(_PRIOR * np.square(values - start).sum() / 2 - fit.sum())
+
+    values = np.array(start, dtype=float)
+    for _ in range(50):
+        chances = sigmoid(evidence @ values)
+        gradient = evidence.T @ (weights * (chances - labels)) + _PRIOR * (values - start)
+        curvature = (evidence.T * (weights * chances * (1 - chances))) @ evidence
+        step = np.linalg.solve(curvature + _PRIOR * np.eye(len(values)), gradient)
+        while loss(values - step) > loss(values) and np.abs(step).max() > 1e-6:
+            step /= 2
+        values -= step
+        if np.abs(step).max() < 1e-4:
+            break
+    return tuple(values.round(3).tolist())
+
+
+def descend(
+    start: _Weights, names: Sequence[str], errors: Callable[[_Weights], Floats]
+) -> _Weights:
+    """Halve or double each named value, while that lowers the errors by two standard errors."""
+    best, least = start, errors(start)
+    for name in names:
+        for factor in (0.5, 2, 0.5, 2):
+            tried = best._replace(**{name: getattr(best, name) * factor})  # type: ignore[attr-defined]
+            gains = least - (own := errors(tried))
+            if len(gains) >= 10 and gains.mean() > 2 * gains.std() / np.sqrt(len(gains)):
+                best, least = tried, own
+    return best

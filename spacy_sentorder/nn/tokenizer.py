@@ -1,0 +1,56 @@
+"""Turn sentences into word pieces, and pack those into windows that the encoder can read."""
+
+from collections.abc import Sequence
+from math import ceil
+
+from tokenizers import Tokenizer
+
+Window = list[list[int]]
+"""The pieces of each sentence that the encoder reads together."""
+
+_CHARS_PER_PIECE = 16
+
+
+class PieceTokenizer:
+    def __init__(self, json: str, sentence_pieces: int, positions: int, running_text: bool) -> None:
+        self.json = json
+        self._tokenizer = Tokenizer.from_str(json)
+        self._tokenizer.no_padding()
+        self._tokenizer.no_truncation()
+        self._tokenizer.encode_special_tokens = True  # "[SEP]" in a user's text is only text
+        self.frame = self._tokenizer.encode("").ids if running_text else []
+        """The pieces that open and close a window, where its sentences have none of their own."""
+        self.window_pieces = positions - len(self.frame)
+        self.sentence_pieces = min(sentence_pieces, self.window_pieces)
+
+    def pieces(self, sentence: str) -> list[int]:
+        """A long sentence is read as its start and end, where the links to its neighbours are."""
+        limit = self.sentence_pieces
+        chars = limit * _CHARS_PER_PIECE
+        if len(sentence) > 2 * chars:
+            sentence = f"{sentence[:chars]} {sentence[-chars:]}"
+        # Encoding in batches would start a pool of threads, on which a forked child can hang.
+        if self.frame:
+            ids = self._tokenizer.encode(f" {sentence}", add_special_tokens=False).ids
+        else:
+            ids = self._tokenizer.encode(sentence).ids
+        tail = limit // 4
+        return ids if len(ids) <= limit else ids[: limit - tail] + ids[-tail:]
+
+    def windows(self, sentences: Sequence[str]) -> list[Window]:
+        """Windows of about equal length. They keep the sentences' order, which must be blind."""
+        all_pieces = [self.pieces(sentence) for sentence in sentences]
+        total = sum(map(len, all_pieces))
+        windows: list[Window] = []
+        length = 0
+        for pieces in all_pieces:
+            target = total / ceil(total / self.window_pieces)
+            if not windows or length >= target or length + len(pieces) > self.window_pieces:
+                windows.append([])
+                length = 0
+            windows[-1].append(pieces)
+            length += len(pieces)
+        return windows
+
+    def framed(self, window: Window) -> Window:
+        return [self.frame[:1], *window, self.frame[1:]] if self.frame else window

@@ -1,0 +1,1 @@
+"""The two papers' networks, architectures, converters and tables."""
