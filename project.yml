@@ -32,7 +32,7 @@ vars:
     chinese: 200
   pair_share: 0.2
   articles: 500
-  version: "0.1.0"
+  version: "0.4.0"
   nips_url: "https://raw.githubusercontent.com/DeepLearnXMU/NSEG/5e6d623e333766e88c15dc6fa7236bac81d987ea/nips"
 
 directories: ["assets", "corpus", "training", "metrics", "packages"]
@@ -122,6 +122,9 @@ commands:
         python -m spacy train configs/finetune.cfg --output training/nips --gpu-id ${vars.gpu_id}
         --paths.train corpus/nips/train.jsonl --paths.dev corpus/nips/dev.jsonl
         --paths.resume '${vars.resume}' --training.max_steps ${vars.nips_steps}
+      - >-
+        python -m spacy_sentorder calibrate training/nips/model-best --gpu-id ${vars.gpu_id}
+        corpus/nips/dev.jsonl
     deps: ["configs/finetune.cfg", "corpus/nips"]
     outputs: ["training/nips/model-best"]
 
@@ -158,6 +161,9 @@ commands:
         --paths.train corpus/smoke/train.jsonl --paths.dev corpus/smoke/dev.jsonl
         --model.name fast --training.max_steps 8 --training.eval_frequency 8
         --training.batcher.words 200
+      - >-
+        python -m spacy_sentorder calibrate training/smoke/model-best --gpu-id ${vars.gpu_id}
+        corpus/smoke/dev.jsonl
     deps: ["configs/finetune.cfg", "corpus/smoke"]
     outputs: ["training/smoke/model-best"]
 
@@ -185,7 +191,7 @@ commands:
       - >-
         python -m spacy_sentorder.cli.workflow verify '${vars.data}'
         wikipedia simplewiki books sotu wikinews wikipedia_articles acl arxiv
-      - "python -m spacy_sentorder.cli.workflow mix '${vars.data}' corpus/mix"
+      - "python -m spacy_sentorder.cli.workflow mix '${vars.data}' corpus/mix --dev-texts 2000"
     outputs: ["corpus/mix"]
     no_skip: true
 
@@ -203,6 +209,9 @@ commands:
     help: "Write the trained adapters and heads as a checkpoint, in the form that the package ships"
     script:
       - "python -m spacy_sentorder.cli.workflow export training/pretrain/model-last training/base"
+      - >-
+        python -m spacy_sentorder calibrate training/base --gpu-id ${vars.gpu_id}
+        corpus/mix/dev.jsonl '${vars.data}/wikipedia_articles/dev.jsonl.gz' --limit 2000
     deps: ["training/pretrain/model-last"]
     outputs: ["training/base"]
 
@@ -218,7 +227,7 @@ commands:
         --texts 24000 --seed 1 --abstracts 16
       - >-
         python -m spacy_sentorder.cli.workflow mix '${vars.data}' corpus/blend
-        --texts 120000 --seed 2 --abstracts 6
+        --texts 120000 --dev-texts 2000 --seed 2 --abstracts 6
     outputs: ["corpus/fast", "corpus/abstracts", "corpus/blend"]
     no_skip: true
 
@@ -255,6 +264,9 @@ commands:
         --training.batcher.words 2000 --training.optimizer.learn_rate.warmup 0.02
         --corpora.train.damage 0.1 --corpora.dev.limit 400
       - "python -m spacy_sentorder.cli.workflow export training/fast-last/model-last training/fast"
+      - >-
+        python -m spacy_sentorder calibrate training/fast --gpu-id ${vars.gpu_id}
+        corpus/blend/dev.jsonl '${vars.data}/wikipedia_articles/dev.jsonl.gz' --limit 2000
     deps: ["training/fast-abstracts", "corpus/blend"]
     outputs: ["training/fast"]
 
@@ -337,18 +349,26 @@ commands:
     help: "Train on the dev splits of ROCStories and SIND, and score their test splits"
     script:
       - "python -m spacy_sentorder.cli.workflow verify '${vars.data}' roc sind"
+      - "python -m spacy_sentorder.cli.workflow split '${vars.data}/roc/dev.jsonl.gz' corpus/roc"
       - >-
         python -m spacy train configs/finetune.cfg --output training/roc --gpu-id ${vars.gpu_id}
-        --paths.train '${vars.data}/roc/dev.jsonl.gz' --paths.dev '${vars.data}/roc/dev.jsonl.gz'
+        --paths.train corpus/roc/train.jsonl --paths.dev corpus/roc/dev.jsonl
         --training.max_steps ${vars.steps.stories} --corpora.dev.limit 10
+      - >-
+        python -m spacy_sentorder calibrate training/roc/model-last --gpu-id ${vars.gpu_id}
+        corpus/roc/dev.jsonl
       - >-
         python -m spacy_sentorder evaluate --model training/roc/model-last --gpu-id ${vars.gpu_id}
         '${vars.data}/roc/test.jsonl.gz'
         --limit ${vars.limit} --output metrics/roc.json
+      - "python -m spacy_sentorder.cli.workflow split '${vars.data}/sind/dev.jsonl.gz' corpus/sind"
       - >-
         python -m spacy train configs/finetune.cfg --output training/sind --gpu-id ${vars.gpu_id}
-        --paths.train '${vars.data}/sind/dev.jsonl.gz' --paths.dev '${vars.data}/sind/dev.jsonl.gz'
+        --paths.train corpus/sind/train.jsonl --paths.dev corpus/sind/dev.jsonl
         --training.max_steps ${vars.steps.stories} --corpora.dev.limit 10
+      - >-
+        python -m spacy_sentorder calibrate training/sind/model-last --gpu-id ${vars.gpu_id}
+        corpus/sind/dev.jsonl
       - >-
         python -m spacy_sentorder evaluate --model training/sind/model-last --gpu-id ${vars.gpu_id}
         '${vars.data}/sind/test.jsonl.gz'
@@ -359,18 +379,26 @@ commands:
     help: "Train on Accidents and on Earthquakes, and tell their texts from the published shuffles"
     script:
       - "python -m spacy_sentorder.cli.workflow verify '${vars.data}' accidents earthquakes"
+      - "python -m spacy_sentorder.cli.workflow split '${vars.data}/accidents/train.jsonl.gz' corpus/accidents"
       - >-
         python -m spacy train configs/finetune.cfg --output training/accidents --gpu-id ${vars.gpu_id}
-        --paths.train '${vars.data}/accidents/train.jsonl.gz' --paths.dev '${vars.data}/accidents/train.jsonl.gz'
+        --paths.train corpus/accidents/train.jsonl --paths.dev corpus/accidents/dev.jsonl
         --training.max_steps ${vars.steps.reports} --corpora.dev.limit 10
+      - >-
+        python -m spacy_sentorder calibrate training/accidents/model-last --gpu-id ${vars.gpu_id}
+        corpus/accidents/dev.jsonl
       - >-
         python -m spacy_sentorder evaluate --model training/accidents/model-last --gpu-id ${vars.gpu_id}
         '${vars.data}/accidents/test.jsonl.gz'
         --task coherence --output metrics/accidents.json
+      - "python -m spacy_sentorder.cli.workflow split '${vars.data}/earthquakes/train.jsonl.gz' corpus/earthquakes"
       - >-
         python -m spacy train configs/finetune.cfg --output training/earthquakes --gpu-id ${vars.gpu_id}
-        --paths.train '${vars.data}/earthquakes/train.jsonl.gz' --paths.dev '${vars.data}/earthquakes/train.jsonl.gz'
+        --paths.train corpus/earthquakes/train.jsonl --paths.dev corpus/earthquakes/dev.jsonl
         --training.max_steps ${vars.steps.reports} --corpora.dev.limit 10
+      - >-
+        python -m spacy_sentorder calibrate training/earthquakes/model-last --gpu-id ${vars.gpu_id}
+        corpus/earthquakes/dev.jsonl
       - >-
         python -m spacy_sentorder evaluate --model training/earthquakes/model-last --gpu-id ${vars.gpu_id}
         '${vars.data}/earthquakes/test.jsonl.gz'
@@ -387,6 +415,9 @@ commands:
         --training.max_steps ${vars.steps.news} --training.eval_frequency 1000 --corpora.dev.limit 10
         --model.name fast --training.batcher.words 2000 --corpora.train.damage 0.0
       - >-
+        python -m spacy_sentorder calibrate training/cnndm/model-last --gpu-id ${vars.gpu_id}
+        '${vars.data}/cnndm/dev.jsonl.gz' --limit 300
+      - >-
         python -m spacy_sentorder evaluate --model training/cnndm/model-last --gpu-id ${vars.gpu_id}
         '${vars.data}/cnndm/test.jsonl.gz'
         --task summaries --limit ${vars.limit} --output metrics/cnndm.json
@@ -400,6 +431,9 @@ commands:
         python -m spacy train configs/multilingual.cfg --output training/wikipedia_zh --gpu-id ${vars.gpu_id}
         --paths.train '${vars.data}/wikipedia_zh/train.jsonl.gz' --paths.dev '${vars.data}/wikipedia_zh/dev.jsonl.gz'
         --training.max_steps ${vars.steps.chinese} --training.eval_frequency 1000 --corpora.dev.limit 10
+      - >-
+        python -m spacy_sentorder calibrate training/wikipedia_zh/model-last --gpu-id ${vars.gpu_id}
+        '${vars.data}/wikipedia_zh/dev.jsonl.gz'
       - >-
         python -m spacy_sentorder evaluate --model training/wikipedia_zh/model-last --gpu-id ${vars.gpu_id}
         '${vars.data}/wikipedia_zh/test.jsonl.gz'
@@ -415,6 +449,9 @@ commands:
         --paths.train corpus/nips/train.jsonl --paths.dev corpus/nips/dev.jsonl
         --training.max_steps ${vars.steps.btsort} --training.eval_frequency 100000 --corpora.dev.limit 10
         --model.pair_share ${vars.pair_share} --training.batcher.words 1200
+      - >-
+        python -m spacy_sentorder calibrate training/btsort/model-last --gpu-id ${vars.gpu_id}
+        corpus/nips/dev.jsonl --limit 100
       - >-
         python -m spacy_sentorder evaluate --model training/btsort/model-last --gpu-id ${vars.gpu_id}
         '${vars.data}/nips402/test.jsonl.gz' --output metrics/papers/btsort.json
@@ -434,6 +471,9 @@ commands:
         --training.max_steps ${vars.steps.baon} --training.eval_frequency 100000 --corpora.dev.limit 10
         --training.batcher.words 800
       - >-
+        python -m spacy_sentorder calibrate training/baon/model-last --gpu-id ${vars.gpu_id}
+        corpus/nips/dev.jsonl --limit 100
+      - >-
         python -m spacy_sentorder evaluate --model training/baon/model-last --gpu-id ${vars.gpu_id}
         '${vars.data}/nips402/test.jsonl.gz' --output metrics/papers/baon.json
     no_skip: true
@@ -448,6 +488,9 @@ commands:
         --training.max_steps ${vars.steps.aon} --training.eval_frequency 100000 --corpora.dev.limit 10
         --paths.vectors '${vars.vectors}'
       - >-
+        python -m spacy_sentorder calibrate training/aon/model-last --gpu-id ${vars.gpu_id}
+        corpus/nips/dev.jsonl --limit 100
+      - >-
         python -m spacy_sentorder evaluate --model training/aon/model-last --gpu-id ${vars.gpu_id}
         '${vars.data}/nips402/test.jsonl.gz' --output metrics/papers/aon.json
     no_skip: true
@@ -461,6 +504,9 @@ commands:
         --paths.train corpus/nips/train.jsonl --paths.dev corpus/nips/dev.jsonl
         --training.max_steps ${vars.steps.ltsort} --training.eval_frequency 100000 --corpora.dev.limit 10
         --paths.vectors '${vars.vectors}'
+      - >-
+        python -m spacy_sentorder calibrate training/ltsort/model-last --gpu-id ${vars.gpu_id}
+        corpus/nips/dev.jsonl --limit 100
       - >-
         python -m spacy_sentorder evaluate --model training/ltsort/model-last --gpu-id ${vars.gpu_id}
         '${vars.data}/nips402/test.jsonl.gz' --output metrics/papers/ltsort.json
@@ -489,6 +535,9 @@ commands:
         --paths.train corpus/nips/train.jsonl --paths.dev corpus/nips/dev.jsonl
         --training.max_steps ${vars.steps.ppd} --training.eval_frequency 100000 --corpora.dev.limit 10
         --paths.vectors '${vars.vectors}'
+      - >-
+        python -m spacy_sentorder calibrate training/ppd/model-last --gpu-id ${vars.gpu_id}
+        corpus/nips/dev.jsonl --limit 100
       - >-
         python -m spacy_sentorder evaluate --model training/ppd/model-last --gpu-id ${vars.gpu_id}
         '${vars.data}/nips402/test.jsonl.gz' --output metrics/papers/ppd.json
@@ -531,6 +580,9 @@ commands:
         --paths.vectors '${vars.vectors}'
         --model.quantiles 10 --model.widths [512,64] --model.dropouts [0.4,0.2]
       - >-
+        python -m spacy_sentorder calibrate training/ppd-cnndm/model-last --gpu-id ${vars.gpu_id}
+        '${vars.data}/cnndm/dev.jsonl.gz' --limit 100
+      - >-
         python -m spacy_sentorder evaluate --model training/ppd-cnndm/model-last --gpu-id ${vars.gpu_id}
         '${vars.data}/cnndm/test.jsonl.gz' --output metrics/papers/ppd-cnndm.json
         --task summaries --peers --limit ${vars.articles}
@@ -545,6 +597,9 @@ commands:
         --paths.train corpus/nips/train.jsonl --paths.dev corpus/nips/dev.jsonl
         --training.max_steps ${vars.steps.listener} --training.eval_frequency 100000 --corpora.dev.limit 10
         --training.batcher.words 500
+      - >-
+        python -m spacy_sentorder calibrate training/listener/model-last --gpu-id ${vars.gpu_id}
+        corpus/nips/dev.jsonl --limit 100
       - >-
         python -m spacy_sentorder evaluate --model training/listener/model-last --gpu-id ${vars.gpu_id}
         '${vars.data}/nips402/test.jsonl.gz' --output metrics/papers/listener.json

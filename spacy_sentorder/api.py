@@ -58,7 +58,8 @@ def order(
     nlp = _default_pipeline() if nlp is None else nlp
     doc = _one_set(nlp, [given[index] for index in kept])
     set_rules(doc, rules)
-    ordered = (given[kept[index]] for index in nlp(doc)._.sent_order)
+    doc = _readable(nlp(doc)) if rules else nlp(doc)
+    ordered = (given[kept[index]] for index in doc._.sent_order)
     return [sentence if is_blank(sentence) else next(ordered) for sentence in given]
 
 
@@ -69,7 +70,9 @@ def insertion_point(sentences: Iterable[str], new: str, *, nlp: Language | None 
         raise ValueError(f"new must be a string with some text, not {new!r}.")
     kept = [index for index, sentence in enumerate(given) if not is_blank(sentence)]
     nlp = _default_pipeline() if nlp is None else nlp
-    for own in ordered_sets(nlp(_one_set(nlp, [*(given[index] for index in kept), new]))):
+    for own in ordered_sets(
+        _readable(nlp(_one_set(nlp, [*(given[index] for index in kept), new])))
+    ):
         members, posterior = [unit.start for unit in own.units], own.posterior()
         *rest, last = np.argsort(members)
         if members[last] == len(kept):
@@ -83,6 +86,14 @@ def calibrate(nlp: Language, texts: Iterable[Iterable[str]]) -> None:
     of sentences in their true order."""
     kept = ([s for s in check_sentences(text) if not is_blank(s)] for text in texts)
     calibration.calibrate(nlp, [Sample(sentences, {}) for sentences in kept])
+
+
+def _readable(doc: Doc) -> Doc:
+    if language := doc._.unread_language:
+        raise ValueError(
+            f"The text seems to be in '{language}', and the model reads '{doc.lang_}'."
+        )
+    return doc
 
 
 def _one_set(nlp: Language, sentences: list[str]) -> Doc:

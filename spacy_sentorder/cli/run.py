@@ -1,6 +1,7 @@
 """What the commands share: running a pipeline over input, showing progress, and writing."""
 
 import json
+import os
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
@@ -127,8 +128,12 @@ def say(line: str) -> None:
 def write(text: str, file: TextIO | None = None) -> None:
     """To standard output as UTF-8 with its own line ends, whatever the console's settings."""
     buffer = (file or sys.stdout).buffer
-    buffer.write(text.encode(errors="backslashreplace"))
-    buffer.flush()
+    try:
+        buffer.write(text.encode(errors="backslashreplace"))
+        buffer.flush()
+    except BrokenPipeError:  # as after `| head`; Typer would exit 1, which means findings
+        os.dup2(os.open(os.devnull, os.O_WRONLY), buffer.fileno())
+        raise SystemExit(141) from None
 
 
 def write_json(document: Document, **results: Any) -> None:

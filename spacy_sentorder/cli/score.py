@@ -9,18 +9,21 @@ from itertools import islice
 from pathlib import Path
 
 from ..io.documents import Fault
-from ..io.formats import format_of
+from ..io.formats import CORPORA, format_of, suffix_of
 from ..io.outputs import ResumableFile, describe_run
 from ..io.streams import SCORING, Outcome, score_fields, scored_line
 from .run import Run, json_line, say, write
 
+_NOT_LINES = ".csv", ".tsv", ".parquet", ".xlsx", ".xls", ".ods", ".gz", ".zip", ".zst"
 _CAUSE = re.compile(r"^(?!ray\.)[\w.]+: (.+)", re.MULTILINE)
 
 
 def score_here(run: Run, output: Path | None, as_json: bool, field: str) -> None:
-    if output and (output.suffix == ".gz" or format_of(output) in ("csv", "tsv", "parquet")):
+    if output and output.suffix.lower() in _NOT_LINES:
         raise ValueError(f"--output gets JSON lines, not {output.suffix}. Name a .jsonl file.")
     files = run.find(output)
+    # Among records, a text file's score is JSON too.
+    as_json |= any(suffix_of(file) in CORPORA and format_of(file) != "docbin" for file in files)
     nlp = run.open(SCORING)
     documents = run.read(files, nlp)
     if output is None:

@@ -13,7 +13,9 @@ from ..components.base import check_choice
 from ..ml.architectures import export_checkpoint
 from ..papers import converters, leak
 from ..papers import tables as paper_tables
+from ..training.adapt import hold_out
 from ..training.mix import blend
+from ..training.samples import read_corpus
 from . import main
 from .models import report
 
@@ -72,7 +74,15 @@ def mix(
 ) -> None:
     """Blend the corpora in DATA that the shipped weights are trained on."""
     _write(output / "train.jsonl", blend(data, "train", texts, seed, abstracts))
-    _write(output / "dev.jsonl", blend(data, "dev", dev_texts, seed=0))
+    _write(output / "dev.jsonl", blend(data, "dev", dev_texts, 0, abstracts))
+
+
+@app.command()
+def split(corpus: Path, output: Path) -> None:
+    """Cut a corpus that has no dev split into train and dev files in the folder OUTPUT."""
+    parts = hold_out(list(read_corpus(corpus, spacy.blank("en"))))
+    for name, part in zip(("train", "dev"), parts, strict=True):
+        _write(output / f"{name}.jsonl", ({"sentences": sample.sentences} for sample in part))
 
 
 @app.command()

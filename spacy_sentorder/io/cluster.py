@@ -21,9 +21,9 @@ from .files import find_files
 from .formats import format_of
 from .lines import decode_lines, open_bytes
 from .outputs import check_unused, describe_run, replace_file
+from .parquet import parquet_tables, read_rows
 from .records import Reading, read_jsonl
 from .streams import SCORING, process_documents, score_fields, scored_line
-from .tables import parquet_tables, read_rows
 
 try:
     import ray
@@ -112,23 +112,11 @@ def plan_job(
     """With paths that hold on every node."""
     files: list[Path] = []
     for source in (Path(os.path.abspath(source)) for source in sources):
-        found = {
-            file: file.relative_to(source).parts
-            for file in find_files(source, reading, passed_over)
-        }
-        if any(format_of(file) == "parquet" for file in found):
-            # By its writers' convention, these are logs and unfinished parts.
-            found = {f: parts for f, parts in found.items() if not any(p[0] == "_" for p in parts)}
-            if any("=" in part for parts in found.values() for part in parts[:-1]):
-                raise ValueError(
-                    f"{source} keeps columns in its folders' names, which would be lost. "
-                    "Score each partition alone."
-                )
         if output and source.is_dir() and output.resolve().is_relative_to(source.resolve()):
             raise ValueError(
                 f"The output would lie among the inputs in {source}. Put it elsewhere."
             )
-        files += found
+        files += find_files(source, reading, passed_over)
     kinds = set(map(format_of, files))
     if kinds not in ({"parquet"}, {"jsonl"}):
         raise ValueError("Scoring on Ray takes files that are all JSONL or all Parquet.")

@@ -21,6 +21,8 @@ class Fault(NamedTuple):
     """Stands in a stream for a record or a file that is bad."""
 
     message: str
+    textless: bool = False
+    """Whether it is sound data that has no field for a text."""
 
 
 @dataclass
@@ -99,4 +101,4 @@ def from_record(
     others = (
         f" It has {', '.join(list(fields)[:12])}; --text-field names another." if fields else ""
     )
-    return fault_at(path, number, f"expected {expected}.{others}")
+    return fault_at(path, number, f"expected {expected}.{others}")._replace(textless=True)

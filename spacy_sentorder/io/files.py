@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from itertools import chain, islice
 from pathlib import Path
 from typing import TypeVar
@@ -10,12 +11,12 @@ from typing import TypeVar
 from spacy.tokens import DocBin
 from spacy.vocab import Vocab
 
-from ..annotations.sentences import is_blank
 from .documents import Document, Fault
 from .formats import FORMATS, STDIN, format_of, name_of, refuse_other_format, suffix_of
 from .lines import HEAD, checked, decode_lines, open_bytes
+from .parquet import parquet_tables, read_rows
 from .records import Reading, read_json, read_jsonl
-from .tables import find_header, parquet_tables, read_rows, read_table
+from .tables import OPENING, looks_like_table, read_table
 
 T = TypeVar("T")
 _JSON_LINE = re.compile(r'\{\s*"')
@@ -36,12 +37,24 @@ def find_files(
         return [path]
     files: list[Path] = []
     others: Counter[str] = Counter()
-    for file in sorted(path.rglob("*")):
-        if file.is_file() and not any(part[0] == "." for part in file.relative_to(path).parts):
-            if suffix_of(file) in formats and _holds_texts(file, reading):
-                files.append(file)
-            else:
-                others[suffix_of(file) or "without a suffix"] += 1
+    found = {file: file.relative_to(path).parts for file in sorted(path.rglob("*"))}
+    parquet = [file for file in found if format_of(file) == "parquet" and ".parquet" in formats]
+    if any("=" in part for file in parquet for part in found[file][:-1]):
+        raise ValueError(
+            f"{path} keeps columns in its folders' names, which would be lost. "
+            "Score each partition alone."
+        )
+    # By the convention of Parquet's writers, names with "_" are logs and unfinished parts.
+    hidden = "._" if parquet else "."
+    for file, parts in found.items():
+        if any(part[0] in hidden for part in parts) or (file.is_dir() and not file.is_symlink()):
+            continue
+        if not file.is_file():
+            others["links or devices"] += 1
+        elif suffix_of(file) in formats and _holds_texts(file, reading):
+            files.append(file)
+        else:
+            others[suffix_of(file) or "without a suffix"] += 1
     if not files:
         held = f" It has {describe(others)}." if others else ""
         raise ValueError(f"Expected {path} to hold texts, in {', '.join(formats)} files.{held}")
@@ -59,8 +72,16 @@ def _holds_texts(file: Path, reading: Reading) -> bool:
     """Most tables and JSON files in a folder are settings or other data."""
     if format_of(file) not in ("json", "csv", "tsv"):
         return True
-    first = islice(read_documents(file, Vocab(), reading), 20)
-    return any(isinstance(item, Document) for item in first)
+    first = list(islice(read_documents(file, Vocab(), reading), 20))
+    if any(isinstance(item, Document) for item in first):
+        return True
+    # A corpus that is broken still shows its field, and is then named as an error.
+    with suppress(OSError, ValueError), open_bytes(file) as data:
+        head = data.peek(HEAD).replace(b"\0", b"").lower()
+        field = re.escape((reading.text_field or "text").lower().encode())
+        if not re.search(rb"(?<![\w -])%s(?![\w -])" % field, head):
+            return False
+    return not all(isinstance(item, Fault) and item.textless for item in first)
 
 
 def read_documents(path: Path, vocab: Vocab, reading: Reading) -> Iterator[Document | Fault]:
@@ -107,19 +128,16 @@ def _recognise(
     lines: Iterator[str], kind: str | None, reading: Reading
 ) -> tuple[str | None, Iterator[str]]:
     """The format that the first lines show, and all the lines again."""
-    opening: list[str] = []
-    start = ""
-    for line in lines:
-        opening.append(line)
-        start = (start + line).lstrip("\ufeff \t\r\n")
-        if not is_blank(start.strip("[{ \t\r\n")):
-            break
-    header = find_header(opening[-1:], reading.text_field)
-    if _JSON.match(start) and not (kind == "jsonl" and start.rstrip().endswith('"]')):
+    opening = list(islice(lines, OPENING))
+    start = "".join(opening).lstrip("\ufeff \t\r\n")
+    first, second = [*(line.strip() for line in start.split("\n", 2)), "", ""][:2]
+    if _JSON.match(start) and not (kind == "jsonl" and first.endswith('"]')):
         kind = "json"
-    elif _JSON_LINE.match(start) and (kind is None or start.rstrip().endswith("}")):
+    elif _JSON_LINE.match(first) and (kind is None or first.endswith("}")):
         kind = "jsonl"
-    elif kind is None and header and header[1] in start and not re.search(r"[.!?]\s*$", start):
+    elif kind is None and first.endswith("}") and _JSON_LINE.match(second):
+        kind = "jsonl"  # cut at the front
+    elif kind is None and looks_like_table(opening, reading.text_field):
         kind = "csv"
     return kind, chain(opening, lines)
 

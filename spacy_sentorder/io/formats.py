@@ -29,7 +29,8 @@ _CODE = (
 )
 
 _CODE_SIGN = (
-    rb"(?m)\A#! ?/|\A<\?php|^(?:#include [<\"]|from [\w.]+ import \w|def \w+\(.*\).*:\s*$"
+    rb"(?m)\A#! ?/|\A<\?php|^(?:#include [<\"]|from [\w.]+ import \w+(?:, \w+)*\r?$"
+    rb"|def \w+\(.*\).*:\s*$"
     rb"|(?:export |async |pub )?(?:function|func|fn) \w+\(.*\{\s*$)"
 )
 

@@ -38,7 +38,7 @@ def decode_lines(file: io.BufferedReader, path: Path, encoding: str) -> Iterator
     try:
         lines = io.TextIOWrapper(file, encoding, errors="surrogateescape", newline="")
         first = next(lines, "")
-        if "\0" in first:  # as in UTF-16
+        if re.search("[^\0]\0[^\0]\0|^\udcff\udcfe|^\udcfe\udcff", first):  # UTF-16
             raise UnicodeError
         yield first
         yield from lines

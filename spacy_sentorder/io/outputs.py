@@ -95,6 +95,8 @@ class ResumableFile:
         streaming = is_stream(path)
         self._note = None if streaming else path.with_name(f"{path.name}.unfinished")
         self._run, self._saved = run, monotonic()
+        if not (run or streaming) and path.exists() and path.stat().st_size:
+            raise ValueError(f"{path} already exists, and the pipe may be reading it. Remove it.")
         noted: dict[str, Any] = {}
         if self._note and run and path.exists():
             with suppress(OSError, ValueError):
@@ -103,13 +105,13 @@ class ResumableFile:
             noted = {"inputs": 0, "faults": 0, "bytes": 0}
         self.inputs, self.faults, self._bytes = noted["inputs"], noted["faults"], noted["bytes"]
         self._file = path.open("ab")
-        if not streaming:
-            self._save()
-            self._file.truncate(self._bytes)
+        self._stale = not streaming  # what it holds past `_bytes` stays until there is a result
 
     def add(self, result: str | None) -> None:
         """None stands for a fault."""
         data = (result or "").encode(errors="backslashreplace")
+        if data:
+            self._drop_stale()
         self._file.write(data)
         self._file.flush()
         self.inputs, self.faults, self._bytes = (
@@ -128,10 +130,18 @@ class ResumableFile:
             if error:
                 self._save()
             elif self._note:
-                self._note.unlink()
+                if self._bytes or not self.faults:
+                    self._drop_stale()
+                self._note.unlink(missing_ok=True)
+
+    def _drop_stale(self) -> None:
+        if self._stale:
+            self._stale = False
+            self._save()
+            self._file.truncate(self._bytes)
 
     def _save(self) -> None:
-        if self._note:
+        if self._note and not self._stale:
             os.fsync(self._file.fileno())
             counts = {"inputs": self.inputs, "faults": self.faults, "bytes": self._bytes}
             replace_file(self._note, json.dumps(counts | {"run": self._run}).encode())

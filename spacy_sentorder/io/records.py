@@ -57,6 +57,7 @@ def read_json(path: Path, lines: Iterable[str], reading: Reading) -> Iterator[Do
     """An array of records or of strings, or records one after another. Each keeps its digits."""
     text = "".join(lines).rstrip()
     at, done, number = _skip(text, 0), 0, 1
+    count, minified = 0, "\n" not in text
     in_array = text.startswith("[", at)
     at = _skip(text, at + in_array)
     while at < len(text) or in_array:
@@ -64,19 +65,21 @@ def read_json(path: Path, lines: Iterable[str], reading: Reading) -> Iterator[Do
             at, in_array = _skip(text, at + 1), False
             continue
         number, done = number + text.count("\n", done, at), at
+        count += 1
+        which = f" That is record {count:,}." * minified
         try:
             record, end = _DECODER.raw_decode(text, at)
         except (ValueError, RecursionError) as error:
-            yield fault_at(path, number, f"{_cause(error)} The file was read no further.")
+            yield fault_at(path, number, f"{_cause(error)} The file was read no further.{which}")
             return
         line, at = _LINE_BREAK.sub(" ", text[at:end]), _skip(text, end)
         if isinstance(record, str):
             field = reading.text_field or "text"
             record, line = {field: record}, f"{{{json.dumps(field)}: {line}}}"
+        item = from_record(path, number, record, line, reading.text_field)
         if is_undecoded(line):
-            yield fault_at(path, number, wrong_encoding(reading.encoding))
-        else:
-            yield from_record(path, number, record, line, reading.text_field)
+            item = fault_at(path, number, wrong_encoding(reading.encoding))
+        yield item._replace(message=item.message + which) if isinstance(item, Fault) else item
 
 
 def _skip(text: str, at: int) -> int:

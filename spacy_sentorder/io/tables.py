@@ -1,99 +1,119 @@
-"""Read records from CSV, TSV and Parquet."""
+"""Read records from CSV and TSV, as spreadsheets and scripts save them."""
 
 import csv
 import json
-import math
-from base64 import b64encode
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from contextlib import suppress
 from itertools import chain, islice
 from pathlib import Path
-from typing import IO, Any
+from typing import NamedTuple
 
+from ..segment.lines import has_stop
 from .documents import MAX_CHARACTERS, Document, Fault, fault_at, from_record
 from .formats import name_of
 from .lines import is_undecoded, wrong_encoding
 from .records import Reading
 
-_DELIMITERS = ",;\t|"
-_NO_DELIMITER = "\x1f"
-_HEADER_WITHIN = 20
-"""Lines. Titles and notes may stand above the header."""
-_PARQUET_ROWS = 128
+OPENING = 40
+"""The lines that show a file's layout. Titles and notes may stand above its header."""
+_ONE_COLUMN = "\x1f"
+_DELIMITERS = _ONE_COLUMN + ",;\t|"
 
 
-def find_header(lines: list[str], text_field: str | None) -> tuple[int, str, int] | None:
-    """The first line that names the text's column; with its delimiter, and that column."""
-    wanted = (text_field or "text").strip().casefold()
-    for index, line in enumerate(lines):
-        for delimiter in (_NO_DELIMITER, *_DELIMITERS):
-            names = _cells(line.removeprefix("\ufeff"), delimiter)
-            if wanted in (folded := [name.strip().casefold() for name in names]):
-                return index, delimiter, folded.index(wanted)
-    return None
+class Header(NamedTuple):
+    fit: float
+    """The share of the next rows that have as many cells."""
+    named: int
+    lines: int
+    """How many lie above the first row."""
+    delimiter: str
+    cells: list[str]
+    column: int
+
+    @property
+    def padded(self) -> bool:
+        """Whether a space follows each delimiter."""
+        return len(self.cells) > 1 and all(cell.startswith(" ") for cell in self.cells[1:])
 
 
 def read_table(path: Path, lines: Iterator[str], reading: Reading) -> Iterator[Document | Fault]:
-    opening = list(islice(lines, _HEADER_WITHIN))
-    if not any(line.strip("\ufeff \r\n") for line in opening):
+    opening = list(islice(lines, OPENING))
+    if not (start := "".join(opening).strip("\ufeff \r\n")):
         return
-    if (header := find_header(opening, reading.text_field)) is None:
-        first = next(line for line in opening if line.strip("\ufeff \r\n")).strip("\ufeff \r\n")
-        raise ValueError(
-            f'{name_of(path)} has no column "{reading.text_field or "text"}"; it starts with '
-            f"{first[:100]!r}. Name the text's column with --text-field."
+    if (header := _find_header(opening, reading.text_field)) is None:
+        cause = (
+            f'has no column "{reading.text_field or "text"}"; it starts with '
+            f"{start.splitlines()[0][:100]!r}. Name the text's column with --text-field."
         )
-    index, delimiter, column = header
-    if is_undecoded(opening[index]):
-        raise ValueError(f"{name_of(path)}, line {index + 1}: {wrong_encoding(reading.encoding)}")
-    names = _distinct(_cells(opening[index].removeprefix("\ufeff"), delimiter))
-    rows = _rows(chain(opening[index + 1 :], lines), delimiter, len(names))
-    for line, cells in rows:
-        number = index + 1 + line
+        yield Fault(f"{name_of(path)} {cause}", textless=True)
+        return
+    if any(map(is_undecoded, header.cells)):
+        raise ValueError(fault_at(path, header.lines, wrong_encoding(reading.encoding)).message)
+    names, column = _distinct(header.cells), header.column
+    for line, cells in _rows(chain(opening[header.lines :], lines), header):
+        number = header.lines + line
         if cells is None:
             yield fault_at(path, number, "a quotation mark is not closed, or not doubled.")
-        elif not any(map(str.strip, cells)) or [*map(str.strip, cells)] == names:
-            continue  # an empty row, or the header again
+        elif not any(map(str.strip, cells)) or cells == header.cells:
+            continue
         elif any(map(is_undecoded, cells)):
             yield fault_at(path, number, wrong_encoding(reading.encoding))
-        elif len(cells) <= column or any(map(str.strip, cells[len(names) :])):
+        elif _is_ragged(cells, header):
             yield fault_at(path, number, f"it has {len(cells)} cells, and the header {len(names)}.")
         else:
             record = dict(zip(names, cells + [""] * len(names), strict=False))
-            yield from_record(path, number, record, _as_json(record), names[column])
+            as_json = json.dumps(record, ensure_ascii=False)
+            yield from_record(path, number, record, as_json, names[column])
 
 
-def parquet_tables(path: Path, file: IO[bytes]) -> Iterator[Any]:
-    """Arrow tables of a few rows each."""
-    import pyarrow as pa
-    from pyarrow.parquet import ParquetFile
-
-    try:
-        source = ParquetFile(file if file.seekable() else pa.BufferReader(file.read()))
-        yield from map(pa.table, source.iter_batches(_PARQUET_ROWS))
-    except (pa.ArrowException, OSError) as error:
-        raise ValueError(f"{name_of(path)} is not a whole Parquet file: {error}") from None
-
-
-def read_rows(
-    path: Path, tables: Iterable[Any], reading: Reading, first: int = 1
-) -> Iterator[Document | Fault]:
-    for number, row in enumerate(chain.from_iterable(t.to_pylist() for t in tables), first):
-        yield from_record(path, number, row, _as_json(row), reading.text_field)
+def looks_like_table(opening: list[str], text_field: str | None) -> bool:
+    """Prose has a space after each comma, and not as many on every line."""
+    if header := _find_header(opening, text_field):
+        if header.named == 1:
+            return header.lines == 1 and header.cells == [text_field or "text"]
+        return header.fit > 0.7 and not any(cell.startswith(" ") for cell in header.cells)
+    for delimiter in ",;":
+        names, *rows = [cells for _, cells in _sample(opening, delimiter) if cells] or [[]]
+        plain = len(names) > 1 and all(name[:1].isalpha() and len(name) < 30 for name in names)
+        if plain and rows and all(len(row) == len(names) for row in rows):
+            return True
+    return False
 
 
-def _cells(line: str, delimiter: str) -> list[str]:
-    return next(
-        csv.reader([line[:100_000].rstrip("\r\n")], delimiter=delimiter, skipinitialspace=True),
-        [],
-    )
+def _find_header(opening: list[str], text_field: str | None) -> Header | None:
+    """The row that names the text's column and best fits the rows below it."""
+    wanted, found = (text_field or "text").strip(), []
+    for delimiter in _DELIMITERS:
+        rows, widest = _sample(opening, delimiter), 0
+        for index, (lines, cells) in enumerate(rows):
+            names = [cell.strip().strip('"') for cell in cells]
+            named = sum(map(bool, names))
+            columns = [i for i, name in enumerate(names) if name.casefold() == wanted.casefold()]
+            # Straight below a row as wide as itself, it is data that happens to say "text".
+            if columns and named > widest:
+                below = [len(own) == len(cells) for _, own in rows[index + 1 :] if any(own)]
+                column = names.index(wanted) if wanted in names else columns[0]
+                fit = sum(below) / len(below) if below else 1
+                found.append(Header(fit, named, lines, delimiter, cells, column))
+            widest = max(widest, named) if named or widest > 2 else 0
+    return max(found, key=lambda own: (own.fit > 0.5, own.named, own.fit), default=None)
 
 
-def _rows(
-    lines: Iterator[str], delimiter: str, width: int
-) -> Iterator[tuple[int, list[str] | None]]:
-    """Each row with its line. A bad one is None, and costs only its first line."""
+def _sample(opening: list[str], delimiter: str) -> list[tuple[int, list[str]]]:
+    """Each row, with the line on which it ends."""
     csv.field_size_limit(max(csv.field_size_limit(), MAX_CHARACTERS))
+    reader = csv.reader((line.removeprefix("\ufeff") for line in opening), delimiter=delimiter)
+    rows = []
+    with suppress(csv.Error):
+        for cells in reader:
+            rows.append((reader.line_num, cells))
+    return rows
+
+
+def _rows(lines: Iterator[str], header: Header) -> Iterator[tuple[int, list[str] | None]]:
+    """Each row with its line. One with bad quoting is None, and costs no row after it."""
+    delimiter, width = header.delimiter, len(header.cells)
     again: deque[str] = deque()
     number = 1
 
@@ -102,21 +122,38 @@ def _rows(
             taken.append(line)
             yield line
 
+    def is_row(line: str) -> bool:
+        cells = next(csv.reader([line], delimiter=delimiter), [])
+        return len(cells) == width > 1 and (header.padded or not any(c[:1] == " " for c in cells))
+
     while True:
         taken: list[str] = []
-        reader = csv.reader(feed(taken), delimiter=delimiter, strict=True, skipinitialspace=True)
-        try:
-            cells: list[str] | None = next(reader)
-        except StopIteration:
+        cells: list[str] | None = None
+        options = {"delimiter": delimiter, "skipinitialspace": header.padded}
+        with suppress(csv.Error):
+            cells = next(csv.reader(feed(taken), strict=True, **options), None)  # type: ignore[arg-type]
+        if not taken:
             return
-        except csv.Error:
-            again.extendleft(reversed(taken[1:]))
-            del taken[1:]
-            # Outside spreadsheets, TSV has no quoting: a quotation mark is only text.
-            bare = taken[0].rstrip("\r\n").split(delimiter)
-            cells = bare if delimiter in ("\t", _NO_DELIMITER) and len(bare) == width else None
+        # Outside spreadsheets, TSV has no quoting: a quotation mark is only text.
+        bare = [line.rstrip("\r\n").split(delimiter) for line in taken]
+        unquoted = delimiter == "\t" and all(len(own) == width for own in bare)
+        if cells is None or (unquoted and len(taken) > 1):
+            whole = unquoted or (width == 1 and len(taken) == 1 and taken[0].count('"') > 1)
+            kept = next(
+                (i for i in range(1, len(taken)) if unquoted or is_row(taken[i])), len(taken)
+            )
+            again.extendleft(reversed(taken[kept:]))
+            cells, taken = bare[0] if whole else None, taken[:kept]
         yield number, cells
         number += len(taken)
+
+
+def _is_ragged(cells: list[str], header: Header) -> bool:
+    """A spreadsheet may leave out a row's last empty cells, but a cut row ends in mid-text."""
+    if len(cells) <= header.column or any(map(str.strip, cells[len(header.cells) :])):
+        return True
+    more = any(map(str.strip, header.cells[len(cells) :]))
+    return more and len(cells) == header.column + 1 and not has_stop(cells[-1].strip())
 
 
 def _distinct(names: list[str]) -> list[str]:
@@ -127,18 +164,3 @@ def _distinct(names: list[str]) -> list[str]:
             name = f"{name or 'column'}_{number}"
         found[name] = None
     return list(found)
-
-
-def _as_json(record: dict[str, Any]) -> str:
-    return json.dumps(_plain(record), ensure_ascii=False, default=str)
-
-
-def _plain(value: Any) -> Any:
-    """JSON has no NaN, bytes or dates."""
-    if isinstance(value, dict):
-        return {key: _plain(own) for key, own in value.items()}
-    if isinstance(value, list | tuple):
-        return list(map(_plain, value))
-    if isinstance(value, bytes):
-        return b64encode(value).decode()
-    return None if isinstance(value, float) and not math.isfinite(value) else value

@@ -2,22 +2,28 @@
 
 import re
 
-from .words import LABELS
+from .words import OPENING
 
+_CONNECTIVES = OPENING - {"a", "note"}
+_NUMBERED = r"(?:Step|Fig(?:ure|\.)|Table|Theorem|Lemma|Example|Exercise)\ \d[\d.]{0,5}"
 _LABEL = re.compile(
-    r"""[\u2600-\u27bf\U0001f000-\U0001faff\ufe0f ]{0,4}[*_]{0,3}
-    (?: (?P<word>[A-Za-z.;]{2,12})(?:\ \d{1,3})? | [QA]\d? | (?:Fig(?:ure|\.)|Table)\ [\d.]{1,6} )
-    [*_]{0,3}(?::|\ [-–—](?=\s))[*_]{0,3}\s+(?=\S)
-    | \*\*[^*\n]{1,60}(?::\*\*|\*\*:)\s+(?=\S)
-    | (?:Dear|Hi|Hello)\ [^\n,.]{1,40},[ \t\r]*\n\s*(?=\S)""",
+    rf"""[\u2600-\u27bf\U0001f000-\U0001faff\ufe0f ]{{0,4}}[*_]{{0,3}}
+    (?: (?: (?P<word>[A-Z][\w.;]{{0,14}})(?:\ \d{{1,3}})?
+          | [A-Z.]{{2,12}}\ [A-Z]{{2,12}} | {_NUMBERED} )
+        [*_]{{0,3}}:
+      | (?: Note | Tip | Warning | Abstract | {_NUMBERED} )[*_]{{0,3}}\ [-–—](?=\s)
+      | (?: Proof | Remark | Abstract | P\.S | N\.B | {_NUMBERED} )\.
+    )[*_]{{0,3}}\s+(?=\S)
+    | \*\*[^*\n]{{1,60}}(?::\*\*|\*\*:)\s+(?=\S)
+    | (?:Dear|Hi|Hello)\ [^\n,.]{{1,40}},[ \t\r]*\n\s*(?=\S)""",
     re.VERBOSE,
 )
+HEADERS = re.compile(r"(?:[A-Za-z][\w-]{0,20}:[ \t]+[^\r\n]*(?:[^\s.][ \t]*)(?:\r\n?|\n)){2}")
+"""The start of a mail's headers, or of a page's metadata."""
 
 
-def label_length(sentence: str) -> int:
-    """With the white space after it; 0 if the sentence has no label."""
-    match = _LABEL.match(sentence)
-    if match is None:
-        return 0
-    word = match["word"]
-    return match.end() if not word or (word[0].isupper() and word.lower() in LABELS) else 0
+def label_length(text: str) -> int:
+    """Of the label that starts it, with the white space after; 0 if it has none."""
+    match = _LABEL.match(text)
+    # "Then:" or "However:" belongs to its own sentence.
+    return match.end() if match and (match["word"] or "").lower() not in _CONNECTIVES else 0

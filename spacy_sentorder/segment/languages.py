@@ -19,15 +19,19 @@ def other_language(sentences: Iterable[str], lang: str, stop_words: Set[str]) ->
     # Most texts show their language at a glance, and never load the identifier.
     if len(words & stop_words) >= max(4, len(words) / 4):
         return None
-    return _identify(sample, lang)
+    # Foreign names alone don't make a text foreign, so the words in lower case must agree.
+    common = " ".join(word for word in sample.split() if not word[0].isupper())
+    if len(common) > 12 and not _identify(common, lang, odds=2):
+        return None
+    return _identify(sample, lang, _ODDS)
 
 
 @lru_cache(maxsize=1024)
-def _identify(sample: str, lang: str) -> str | None:
+def _identify(sample: str, lang: str, odds: float) -> str | None:
     ranked = _identifier().rank(sample.encode(errors="ignore"))
     best, chance = ranked[0]
     own = [own for code, own in ranked if _VARIETIES.get(code, code) == lang]
-    return _VARIETIES.get(best, best) if own and chance > _ODDS * own[0] else None
+    return _VARIETIES.get(best, best) if own and chance > odds * own[0] else None
 
 
 @cache

@@ -26,12 +26,13 @@ _COMMANDS = re.compile(
     r"""if\w*|else|fi|par|(?:no)?indent|centering|ragged\w+|(?:new|clear|cleardouble)page|pagebreak
     |(?:big|med|small)skip|v(?:space|skip|fill)|input|include\w*|[gex]?def|let|(?:re)?new\w+|set\w+
     |provide\w+|bibliography\w*|bibitem|printbibliography|appendix|make\w+|title|author|date|keywords
-    |caption|(?:begin|end)group|[be]group|color|selectlanguage|\w+(?:series|shape|family|size)
+    |lstset|lstdefine\w+|Declare\w+|caption|(?:begin|end)group|[be]group|color|selectlanguage|\w+(?:series|shape|family|size)
     |bf|it|em|rm|sf|tt|sc|sl|tiny|small|large|Large|LARGE|huge|Huge""",
     re.VERBOSE,
 )
 """Macros that act on the place where they stand, or on all that follows it."""
 _INLINE = "label", "newline", "linebreak", "newcite"
+_DROP_CAPS = "IEEEPARstart", "PARstart", "lettrine", "dropcap"
 _STYLES = re.compile(
     r"emph|text(?:it|bf|sl|sc|sf|rm|up|md|normal|color)|underline|uline|mbox|hl|href"
 )
@@ -113,7 +114,13 @@ class _Reader:
         # An unknown macro is a word where a sentence runs through it, and otherwise a command.
         unknown = name.isalpha() and _stand_in(name) is None and name not in _INLINE
         known = not unknown or _STYLES.fullmatch(name) or _CODE.fullmatch(name)
-        return not (known or self.unfinished or _GOES_ON.match(self.source, self._extent(node)[1]))
+        return not (known or self._runs_through(node)) and self._ends_line(node)
+
+    def _runs_through(self, node: Any) -> bool:
+        return self.unfinished or bool(_GOES_ON.match(self.source, self._extent(node)[1]))
+
+    def _ends_line(self, node: Any) -> bool:
+        return bool(_REST_OF_LINE.match(self.source, self._extent(node)[1]))
 
     def _block(self, node: Any) -> None:
         start, end = self._extent(node)
@@ -184,17 +191,21 @@ class _Reader:
         else:
             self.markup.show(start, end, "X", code=True)
             self.markup.loose |= name in self.maths_macros
-            self.unfinished = True
-            above = self.source[max(0, node.pos - 40) : node.pos].rstrip(" \t")
-            if name and above.endswith("\n") and _REST_OF_LINE.match(self.source, extent[1]):
+            # A macro on its own line, or before a capital, may be a command after all.
+            own_line = self.source[max(0, node.pos - 40) : node.pos].rstrip(" \t").endswith("\n")
+            doubtful = (own_line and self._ends_line(node)) or not self._runs_through(node)
+            if name in _DROP_CAPS or (name and doubtful and not _CODE.fullmatch(name)):
                 self.markup.anchors.append((start, end))
+            self.unfinished = True
 
     def _end_paragraph(self, end: int, place: Place) -> None:
         source = self.source[self.start : end]
         paragraph = read_paragraph(source, self.start, self.markup, self.lang, {}, lambda _: True)
         if leaves := paragraph.leaves:
             # Straight after a macro's name, a letter would lengthen it.
-            if self.source[leaves[0].start - 1 : leaves[0].start].isalpha():
+            # And a group there may be its argument.
+            start = leaves[0].start
+            if self.source[start - 1 : start].isalpha() or self.source[start] == "{":
                 leaves[0], place = leaves[0]._replace(held=True), "other"
             commented = self.markup.anchors and place == "item"
             self.blocks.add_paragraph(paragraph, leaves[0].opens, "other" if commented else place)

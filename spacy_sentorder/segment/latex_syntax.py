@@ -9,15 +9,27 @@ from pylatexenc.latexwalker import LatexWalker, LatexWalkerError, LatexWalkerPar
 from pylatexenc.macrospec import EnvironmentSpec, LatexContextDb, MacroSpec, ParsedMacroArgs
 
 LISTS = "itemize", "enumerate", "description", "compactitem", "compactenum"
-CONTAINERS = "abstract", "abstract*", *LISTS
+WRAPPERS: tuple[str, ...] = (
+    "spacing",
+    "onehalfspace",
+    "doublespace",
+    "singlespace",
+    "sloppypar",
+    "linenumbers",
+)
+WRAPPERS += "multicols", "CJK", "CJK*", "frontmatter", "appendices", "refsection"
+CONTAINERS = "abstract", "abstract*", *LISTS, *WRAPPERS
 
 _VERBATIM = re.compile(r"verbatim|listing|minted|comment|alltt|filecontents|code", re.IGNORECASE)
 _RAW_ARGUMENTS = "url", "path", "nolinkurl", "href", "lstinline", "mintinline", "verb", "Verb"
 _DEFINITIONS = (
-    "def gdef edef newcommand renewcommand providecommand newenvironment renewenvironment"
+    "def gdef edef newcommand renewcommand providecommand newenvironment renewenvironment "
+    "newcolumntype lstset lstdefinestyle lstdefinelanguage DeclareRobustCommand"
 )
 _BODY = re.compile(r"^[^%\n]*?\\begin\s*\{document\}", re.MULTILINE)
 _END = re.compile(r"^[^%\n]*?(\\end\s*\{document\})", re.MULTILINE)
+_NAME = re.compile(r"\\([^\W\d_]+|\\)(\s*)\Z")
+_END_IF = re.compile(r"\\(?:fi|else)\b|\Z")
 _OPTION = re.compile(r"\[(?:[^\[\]{}]|\{(?:[^{}]|\{[^{}]*\})*\}){0,1000}\]")
 _NEXT_ARGUMENT = re.compile(r"[ \t]*\n?[ \t]*(?=[{\[])")
 _DEFINED = re.compile(r"\*?\s*(?:\\[a-zA-Z@]+|\\.)?[#\d ]*")
@@ -56,7 +68,11 @@ def _context() -> LatexContextDb:
     context = LatexContextDb()
     macros = [MacroSpec(name, _Arguments(_verbatim)) for name in _RAW_ARGUMENTS]
     macros += [MacroSpec(name, _Arguments(_definition)) for name in _DEFINITIONS.split()]
-    environments = [EnvironmentSpec(name, _Arguments(_options)) for name in CONTAINERS]
+    environments = [
+        EnvironmentSpec(name, _Arguments(_wrapper if name in WRAPPERS else _options))
+        for name in CONTAINERS
+    ]
+    macros.append(MacroSpec("iffalse", _Arguments(_switched_off)))
     context.add_context_category("sentorder", macros=macros, environments=environments)
     context.set_unknown_macro_spec(MacroSpec("", _Arguments(_adjacent)))
     context.set_unknown_environment_spec(EnvironmentSpec("", _Arguments(_whole_environment)))
@@ -65,25 +81,35 @@ def _context() -> LatexContextDb:
 
 def _adjacent(walker: LatexWalker, at: int, state: Any) -> tuple[list[Any], int]:
     """Any macro is taken to own the stars, options and groups that follow it at once."""
-    text, groups = walker.s, []
-    if state.in_math_mode or not (text[at - 1].isalpha() or text[at - 1] in "\\ "):
+    text = walker.s
+    groups: list[Any] = []
+    name = _NAME.search(text, max(0, at - 200), at)
+    if state.in_math_mode or not name:
         return [], at
-    if (
-        text[at - 1] == " "
-        and text.endswith(("\\item ", "\\ "), 0, at)
-        and text[at : at + 1] != "["
-    ):
-        return [], at
-    at += text.startswith("*", at) and text[at - 1] != " "
+    spaced, grouped = name[2], name[1] not in ("item", "\\")
+    at += text.startswith("*", at) and not spaced
     while True:
+        # A title may stand apart from its star or option.
+        ahead = _NEXT_ARGUMENT.match(text, at) if grouped and not groups else None
         if option := _OPTION.match(text, at):
             at = option.end()
-        elif text.startswith("{", at) and not text.endswith(("\\\\", "\\item"), 0, at):
-            group, start, length = walker.get_latex_braced_group(at, parsing_state=state)
-            groups.append(group)
-            at = start + length
+        elif grouped and text.startswith("{", opens := ahead.end() if ahead else at):
+            more, at = _adjacent_group(walker, opens, state)
+            groups += more
         else:
             return groups, at
+
+
+def _wrapper(walker: LatexWalker, at: int, state: Any) -> tuple[list[Any], int]:
+    while walker.s.startswith("{", at := _options(walker, at, state)[1]):
+        at = _group_end(walker.s, at, _BRACES)
+    return [], at
+
+
+def _switched_off(walker: LatexWalker, at: int, state: Any) -> tuple[list[Any], int]:
+    """What \\iffalse hides need not be valid."""
+    end = _END_IF.search(walker.s, at)
+    return [], end.start() if end else at
 
 
 def _options(walker: LatexWalker, at: int, state: Any) -> tuple[list[Any], int]:

@@ -14,12 +14,14 @@ from .lines import LINE_END, blank, with_newlines
 from .markdown_syntax import parser
 from .markers import list_markers
 from .prose import Markup, read_paragraph
+from .sentences import Spans
 from .titles import settle_lines
 from .tree import Leaf
 
 _WHOLE = "table_open", "footnote_reference_open", "heading_open", "dt_open", "admonition_title_open"
 _INDENT = re.compile(r"[ \t]*")
 _TASK = re.compile(r"\[([ xX])\] +")
+_COMMENT = re.compile(r"%%.*?(?:%%|\Z)", re.DOTALL)
 _TAG = re.compile(r"<(/?)([A-Za-z][\w.:-]*)")
 _VOID = "area", "hr", "img", "input", "link", "meta", "source", "track", "wbr"
 _CODE, _BOLD, _ITALIC = ("code", "kbd", "samp", "tt", "var"), ("b", "strong"), ("em", "i")
@@ -159,6 +161,13 @@ def _markup(source: str, references: dict[str, Any]) -> Markup:
             )
             if last.type == "math_inline_double":
                 markup.anchors.append((start, end))
+    if "%%" in source:  # Obsidian's comments
+        shown = Spans(markup.bonds)
+        for comment in _COMMENT.finditer(source):
+            if comment.start() not in shown:
+                markup.aside(*comment.span())
+        hidden = Spans(markup.breaks)
+        markup.stand_ins = [own for own in markup.stand_ins if not hidden.overlap(own[0], own[1])]
     markup.loose |= bool(opened) or _has_stray(blank(source, markup.breaks), markup)
     return markup
 

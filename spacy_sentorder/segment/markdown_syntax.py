@@ -17,6 +17,8 @@ from mdit_py_plugins.front_matter import front_matter_plugin
 from mdit_py_plugins.myst_blocks import myst_block_plugin
 from mdit_py_plugins.myst_role import myst_role_plugin
 
+from .labels import HEADERS
+
 _ADMONITIONS = "admonition|attention|caution|danger|error|hint|important|note|seealso|tip|warning"
 _RAW = "highlight|comment|code|codeblock|capture|mermaid|katex|math"
 # Blocks that have no plugin: how each one's first line opens, and what its last line holds.
@@ -31,6 +33,9 @@ _BLOCKS = [
         r"export\s+(?:default\s+\S+\s*[;({]|default\s+\w+$|const\s+\w+\s*=|function\s+\w+\(|\{)",
         r"^\s*$",
     ),
+    (r"\$\$(?!.*\$\$\s*\w)", r"\$\$"),
+    (r"%%", r"%%"),  # Obsidian
+    (r"\w[\w -]{0,30}:: ", ""),
     (r"\\\[\s*$", r"\\\]"),
     (r"\{[:#.][^{}]*\}\s*$|\{\{[^{}]*\}\}\s*$", ""),  # attributes and variables
     (r"""\[![\w-]+\]|\*\[[^\]]+\]:|===\+? ["']|/{3,}(?:\s|$)|<<< |--8<--""", ""),
@@ -38,7 +43,9 @@ _BLOCKS = [
 _OPENING = re.compile("|".join(f"({opening})" for opening, _ in _BLOCKS))
 _CLOSINGS = [re.compile(closing) for _, closing in _BLOCKS]
 _LONGEST_NOTE = 2000
-_TOML = re.compile(r"\+\+\+[ \t]*\n(?s:.*?)\n\+\+\+[ \t]*(?=\n|\Z)")
+_METADATA = re.compile(
+    rf"\+\+\+[ \t]*\n(?s:.*?)\n\+\+\+[ \t]*(?=\n|\Z)|(?={HEADERS.pattern}).+(?:\n.+)*"
+)
 
 
 @cache
@@ -52,8 +59,8 @@ def parser() -> MarkdownIt:
     md.use(footnote_plugin, move_to_end=False, always_match_refs=True)
     interrupts = ["paragraph", "reference", "blockquote", "list"]
     md.block.ruler.after("code", "fixed", _fixed_block, {"alt": interrupts})
-    md.block.ruler.after("fixed", "maths_ahead", _maths_ahead, {"alt": ["paragraph"]})
-    md.block.ruler.before("table", "toml", _toml_front_matter)
+    md.block.ruler.disable("math_block")  # it ends no paragraph, and is quadratic if unclosed
+    md.block.ruler.before("table", "metadata", _metadata)
     md.core.ruler.enableOnly(["normalize", "block"])
     md.inline.ruler2.disable("fragments_join")  # it would merge tokens whose places are noted
     ruler = md.inline.ruler
@@ -85,18 +92,19 @@ def _fixed_block(state: StateBlock, start: int, end: int, silent: bool) -> bool:
         return False
     if not silent:
         closing = _CLOSINGS[opening.lastindex - 1]
-        last = next((n for n in range(start, end) if closing.search(_line(state, n))), end - 1)
+        found = (
+            n
+            for n in range(start, end)
+            if closing.search(_line(state, n), opening.end() * (n == start))
+        )
+        last = next(found, end - 1)
         _push_fixed(state, start, last + 1)
     return True
 
 
-def _maths_ahead(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """Let display maths end a paragraph, which its plugin doesn't."""
-    return silent and _line(state, start).rstrip() == "$$"
-
-
-def _toml_front_matter(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    if match := start == 0 and _TOML.match(state.src):
+def _metadata(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """Front matter in TOML, or as bare lines."""
+    if match := start == 0 and _METADATA.match(state.src):
         _push_fixed(state, 0, match[0].count("\n") + 1)
     return bool(match)
 

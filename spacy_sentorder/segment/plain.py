@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections.abc import Iterator, Mapping
 from itertools import pairwise
 
-from .labels import label_length
+from .labels import HEADERS, label_length
 from .lines import LINE_END, Line, blank, blocks, has_stop, stop_for
 from .markers import is_divider, list_markers, marker_kind
 from .sentences import find_cuts
@@ -62,15 +62,17 @@ def _read_unquoted(text: str, lang: str) -> list[Leaf]:
     nesting = _Nesting(text, markers)
     starts = sorted(markers)
     leaves: list[Leaf] = []
-    for block in join_blocks(all_blocks):
+    for block in (joined := join_blocks(all_blocks)):
         first, end = block[0], block[-1].end
         own = starts[bisect_left(starts, first.start) : bisect_left(starts, end)]
         indented = all(line.indent > margin + 1 for line in block)
-        if punctuated and indented and not own and not any(has_stop(ln.text) for ln in block):
+        code = indented and not own and not any(has_stop(line.text) for line in block)
+        headers = block is not joined[-1] and HEADERS.match(text, first.start)
+        if punctuated and (code or headers):
             leaves.append(
                 Leaf(first.start, first.start, end, "", "barrier", depth=nesting.of(first))
             )
-            continue  # code or a table
+            continue
         lines, opener = {line.start: line for line in block}, len(leaves)
         for opens, stop in pairwise(
             [*sorted({first.start, *own, *hard_breaks(block, markers)}), end]
@@ -137,15 +139,25 @@ def _sentences(text: str, opens: int, body: int, end: int, lang: str, depth: int
 
 
 def _with_labels(text: str, leaves: list[Leaf]) -> list[Leaf]:
-    """Where other sentences have labels too, as in a dialogue, each is its sentence's own."""
-    for first, *rest in paragraphs(leaves):
-        leaf = leaves[first]
-        length = leaf.text and not leaf.item and label_length(text[leaf.start : leaf.end])
-        if length and rest and not any(label_length(leaves[index].text) for index in rest):
+    """A label keeps the sentences after it, unless each sentence has one of its own."""
+    for own in paragraphs(leaves):
+        lengths = {
+            index: length
+            for index in own
+            if (leaf := leaves[index]).text and not leaf.item
+            if (length := label_length(text[leaf.start : leaf.start + 200]))
+        }
+        if len(lengths) == len(own):
+            continue
+        for index, length in lengths.items():
+            leaf = leaves[index]
+            if index > own.start or leaf.start + length >= leaf.end:
+                leaves[index] = leaf._replace(held=True)
+                continue
             words = BROKEN_WORD.sub("", text[leaf.start + length : leaf.end])
-            leaves[first] = leaf._replace(start=leaf.start + length, text=words, gap="barrier")
-            if rest[-1] + 1 < len(leaves):
-                leaves[rest[-1] + 1] = leaves[rest[-1] + 1]._replace(gap="barrier")
+            leaves[index] = leaf._replace(start=leaf.start + length, text=words, gap="barrier")
+            if own.stop < len(leaves):
+                leaves[own.stop] = leaves[own.stop]._replace(gap="barrier")
     return leaves
 
 

@@ -92,12 +92,12 @@ def read_paragraph(
     if not view.shown.strip():
         return Paragraph([], False, False)
     markers = {start: end for start, end in markers.items() if start not in bonds}
-    cuts = sorted(markers.keys() - {first}) if markers else _cuts(spaced, view, bonds, markup, lang)
+    cuts = sorted(markers.keys() - {first}) if markers else _cuts(spaced, view, bonds, lang)
     loose = markup.loose or paired(view.masked)[1]
     label = _label_end(spaced, first, view, markup)
     if cuts and first < label < cuts[0] and label not in bonds:
         markers = {first: label} | markers
-    bold = [markup.styled.get(at, (0, False))[1] for at in (first, *cuts[:1])]
+    headed = label == first and _is_run_in_heading(spaced, first, cuts, markup)
 
     leaves: list[Leaf] = []
     for opens, stop in pairwise([first, *cuts, len(spaced)]):
@@ -118,7 +118,7 @@ def read_paragraph(
             and (listed or starts_surely(masked))
             and (own_line or ends_surely(masked, lang))
             and _label_end(spaced, start, view, markup) == start
-            and not (opens == first == label and bold in ([True], [True, False]))
+            and not (opens == first and headed)
         )
         if leaves and re.search(r"\w", source[leaves[-1].end - offset : opens]):
             between = source[leaves[-1].end - offset : opens]
@@ -130,7 +130,7 @@ def read_paragraph(
     return Paragraph(leaves, labelled=label > first, lone=portable and not cuts)
 
 
-def _cuts(source: str, view: _View, bonds: Spans, markup: Markup, lang: str) -> list[int]:
+def _cuts(source: str, view: _View, bonds: Spans, lang: str) -> list[int]:
     """Markup that closes after a stop stays before the cut, and markup that opens goes after."""
     cuts = []
     for before, cut in pairwise([0, *find_cuts(view.masked, lang)]):
@@ -141,10 +141,16 @@ def _cuts(source: str, view: _View, bonds: Spans, markup: Markup, lang: str) -> 
         gaps = [gap.end() for gap in _SPACE.finditer(source, start, end) if gap.end() not in bonds]
         if not gaps and left[-1] > "\u3000" and start == end and end not in bonds:
             gaps = [end]
-        # In first place, a sentence with a label would lose it to the paragraph.
-        if gaps and _label_end(source, gaps[-1], view, markup) == gaps[-1]:
-            cuts.append(gaps[-1])
+        cuts += gaps[-1:]
     return cuts
+
+
+def _is_run_in_heading(source: str, first: int, cuts: list[int], markup: Markup) -> bool:
+    """Whether the paragraph opens in bold, or with a few emphasised words as a sentence."""
+    if first not in markup.styled or (cuts and cuts[0] in markup.styled):
+        return False
+    end, bold = markup.styled[first]
+    return bold or (bool(cuts) and cuts[0] - end < 4 and len(source[first:end].split()) < 6)
 
 
 def _label_end(source: str, start: int, view: _View, markup: Markup) -> int:

@@ -33,10 +33,15 @@ _NEXT = re.compile(
 _DOTTED = re.compile(
     r"(?:[^\W\d_]{1,2}\.)+[^\W\d_]|[A-Z]\.[A-Z][a-z]{1,3}|[A-Z][bcdfghj-np-tvwxz]+"
 )
+_UNIT = re.compile(r"[\d½¼¾] ?[b-df-hj-np-tv-xz]{2,4}\Z")
+_SHORTENED = re.compile(r"\S\s+[A-Z][a-z]{1,5}\Z")
+_RUN = re.compile(r"\b([A-Z][a-z]{1,5})\.\s+\w+\Z")
 _BARE_NUMBER = re.compile(rf"(?:\A|[:{STOPS}]\s+)\d{{1,2}}\Z")
 _SURE_START = re.compile(rf"[{re.escape(OPENERS.replace('[', ''))}]*([^\W\d_]\w*)")
 _PAIRS = {"(": ")", "[": "]", "{": "}", "“": "”", "„": "“”", "«": "»", "「": "」", "（": "）"}
-_PAIRED = re.compile(r"""(?<!\s[:;])[()]|[\[\]{}“”„«»「」（）"]|(?<!\w)['‘]|['’](?!\w)""")
+_PAIRED = re.compile(
+    r"""(?<!\s[:;])[()]|[\[\]{}“”„«»「」（）"]|(?<!\w)['‘]|['’](?!\w)|\*\*?|==|\^\^|`+"""
+)
 
 
 def find_cuts(text: str, lang: str) -> list[int]:
@@ -74,7 +79,7 @@ def ends_surely(sentence: str, lang: str) -> bool:
 
 def starts_surely(sentence: str) -> bool:
     word = _SURE_START.match(sentence)
-    return word is not None and not word[1].islower()
+    return word is not None and not word[1].islower() and sentence[word.end() :][:1] != "."
 
 
 def paired(text: str) -> tuple[list[Range], bool]:
@@ -83,24 +88,23 @@ def paired(text: str) -> tuple[list[Range], bool]:
     waiting: dict[str, list[int]] = {}
     for match in _PAIRED.finditer(text):
         mark, at = match[0], match.start()
-        before, after = text[at - 1 : at] or " ", text[at + 1 : at + 2] or " "
+        before, after = text[at - 1 : at] or " ", text[match.end() : match.end() + 1] or " "
         opens = not after.isspace() and (before.isspace() or before in "([{—–")
         if mark in "'‘’":  # mostly apostrophes, so only 'A quotation like this,' counts
-            opened = waiting.pop("'", None)
             if opens and after.isupper():
                 waiting["'"] = [at]
-            elif opened and before in ",;" + STOPS:
+            elif before in ",;" + STOPS and (opened := waiting.pop("'", None)):
                 found.append((opened[0], at + 1))
-        elif mark == '"':
+        elif mark[0] in '"*=^`':  # the same mark opens and closes
             if opens:
-                waiting['"'] = [at]
-            elif opened := waiting.pop('"', None):
-                found.append((opened[0], at + 1))
+                waiting[mark] = [at]
+            elif not before.isspace() or mark == '"':
+                found += [(start, match.end()) for start in waiting.pop(mark, ())]
         elif opener := next((o for o, own in _PAIRS.items() if mark in own and waiting.get(o)), ""):
             found.append((waiting[opener].pop(), at + 1))
         elif mark in _PAIRS:
             waiting.setdefault(mark, []).append(at)
-    return found, any(opened for mark, opened in waiting.items() if mark != "'")
+    return found, any(opened for mark, opened in waiting.items() if mark[0] not in "'*`")
 
 
 class Spans:
@@ -146,7 +150,13 @@ def _ends(
     word = _LAST_WORD.findall(before)[0].strip("'’.-")
     lower, opening = next_word.islower(), next_word.lower() in words.OPENING
     clear = opening and not lower and not (next_word.isupper() and len(next_word) > 1)
-    starts = not lower or (not closing and (uncased or opening))
+    if (
+        next_word in ("First", "Second", "He") and following[3]
+    ):  # "U.S. Second Army", "K. He et al."
+        clear = following[3].islower() and following[3] != "et"
+    starts = not lower or (
+        not closing and (uncased or (stop == "." and next_word in words.SUBJECTS))
+    )
     if "." in stop[1:] or stop == "…" or before.rstrip().endswith(" ."):
         return next_word[0].isupper() and next_word != "I"
     if stop != ".":
@@ -169,12 +179,22 @@ def _ends(
         return not (lower or numbered)
     if name in words.BEFORE_LABELS and word.istitle():
         return clear and len(next_word) > 1
-    if name in words.ABBREVIATIONS or _is_abbreviation(word, lang):
+    if name in words.ABBREVIATIONS or _is_abbreviation(word, lang) or _UNIT.search(before):
+        return clear
+    if _SHORTENED.search(before) and _in_a_run(before, following[2]):
         return clear
     if numbered:
         short = word.istitle() and word.isalpha() and len(word) < 6
         return not (short or name in words.BEFORE_LABELS)
     return starts
+
+
+def _in_a_run(before: str, next_word: str) -> bool:
+    """Shortened words come in runs, as in "Phys. Rev. Lett.", but "Dr. Roth." is none."""
+    previous = _RUN.search(before)
+    if previous and previous[1].lower() not in words.NEVER_LAST | {"st", "gen", "rev"}:
+        return True
+    return next_word[-1] == "." and bool(_SHORTENED.search(f"x {next_word[:-1]}"))
 
 
 @lru_cache(maxsize=2**15)

@@ -36,11 +36,15 @@ BEFORE_LABELS = _words(
 
 ABBREVIATIONS = _words(
     """
-    abbr al approx appt avg ca cca corp dept ed eds esp est ext govt ibid inst intl misc natl orig
-    pop pp resp seq sq tel trans transl univ vol vols
+    abbr al approx appt avg ca cca corp dept doz ed eds esp est ext gal govt ibid inst intl lb lbs
+    misc natl orig oz pop pp proc qt resp seq spp sq std tbsp tel temp trans transl tsp univ vol
+    vols
     """
 )
 """Those that sentencex lacks, and that may or may not end a sentence."""
+
+SUBJECTS = _words("he i it she so then they we you")
+"""In text that is otherwise capitalised, only these start a sentence in lower case."""
 
 SPEECH = _words(
     """
@@ -54,12 +58,3 @@ DANGLING = _words("a an and but its of or than the their whose")
 
 MINOR = _words("a an and as at but by for from in into of on or the to vs with")
 """A title leaves these in lower case."""
-
-LABELS = _words(
-    """
-    abstract answer attention background caution caveat conclusion conclusions danger disclaimer
-    edit example hint important info keywords methods n.b. nb note notes notice objective p.s. ps
-    question remark reminder results summary tip tl;dr todo update warning
-    """
-)
-"""Before a colon, these label a paragraph."""

@@ -27,7 +27,12 @@ def test_a_foreign_paragraph_stays_while_the_rest_is_ordered(oracle):
 
 @pytest.mark.parametrize(
     "text",
-    ["Pierre met 2 Amélies. François called 1.", "Add 2 mozzarella. Add 1 pesto.", "Go 2. Go 1."],
+    [
+        "Pierre met 2 Amélies. François called 1.",
+        "Add 2 mozzarella. Add 1 pesto.",
+        "Go 2. Go 1.",
+        "Błaszczykowski scored 2 and Szczęsny saved. Piszczek limped off with 1.",
+    ],
 )
 def test_odd_english_is_still_read(oracle, text):
     assert oracle(text)._.sent_order == [1, 0]

@@ -30,6 +30,11 @@ def records(run):
         ("a.csv", "\ufeffid;Text \r\n1;{}\r\n;\r\n\r\n2;{}"),
         ("a.csv", "sep=;\nMy export, 2026\n\ntext;;id;id\n{};;1;1\n{};x;2\n"),
         ("a.csv", "text\n{}\n{}\n"),
+        ("a.csv", "Text,,\nid,by,text\n1,a,{}\n2,b,{}\n"),
+        ("a.csv", 'id,"Score\n(1-5)",text,"A\nB"\n1,a,{},\n2,b,{},\n'),
+        ("a.csv", "id;Notes, text, etc;text\n1;a;{}\n2;b;{}\n"),
+        ("data", "My export\n\nid,text,Useful?\n1,{},y\n2,{},n\n"),
+        ("data", "text\n{}\n{}\n"),
         ("a.tsv", "id\ttext\n1\t{}\n2\t{}\n"),
         ("data", "id,text\n1,{}\n2,{}\n"),
         ("a.json", json.dumps([{"text": text} for text in TEXTS], indent=2)),
@@ -66,8 +71,8 @@ def test_parquet_and_a_named_field(cli, write, tmp_path, oracle):
 
 
 def test_tsv_without_quoting_keeps_its_quotation_marks(cli, write):
-    run = cli("score", write("a.tsv", 'id\ttext\n1\t"Go," he said.\n2\t"Go on.\n3\tWe left.\n'))
-    assert [record["text"] for record in records(run)] == ['"Go," he said.', '"Go on.', "We left."]
+    run = cli("score", write("a.tsv", 'id\ttext\n1\t"Go," he said.\n2\t"Go on.\n3\tIt is 12"\n'))
+    assert [record["text"] for record in records(run)] == ['"Go," he said.', '"Go on.', 'It is 12"']
 
 
 @pytest.mark.parametrize(
@@ -95,6 +100,54 @@ def test_a_bad_row_costs_no_other(cli, write, bad):
     run = cli("score", write("a.csv", b'id,text\n1,"Go\non."\n' + bad + b'\n3,Go.\n4,"Go."\n'))
     assert (run.code, [record["id"] for record in records(run)]) == (2, ["1", "3", "4"])
     assert "line 4: " in run.error
+
+
+@pytest.mark.parametrize(
+    "cut", [b"2,We walked. It was cl", b'2,"One para.\nAnother, which is here. It is cu']
+)
+def test_a_cut_row_gives_no_record(cli, write, cut):
+    for header in (b"id,text,label\n1,Go.,a\n", b"id,text\n1,Go.\n")[: 1 + (b'"' in cut)]:
+        run = cli("score", write("a.csv", header + cut))
+        assert (run.code, len(records(run))) == (2, 1) and "line 3: " in run.error
+
+
+@pytest.mark.parametrize("name", ["a.csv", "piped"])
+def test_a_row_that_says_text_is_no_header(cli, write, name):
+    run = cli("score", write(name, "id,type,body\n1,image,Go.\n2,text,Go.\n3,text,Go.\n"))
+    assert (run.code, run.out) == (2, "") and 'no column "text"' in run.error
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "We keep audio, text, and video from the\nyears. It grew, and grew, and\nit is big.\n",
+        "The state lost much of its revenue\nfrom grain import duties after the war.\n",
+    ],
+)
+def test_prose_is_taken_for_no_other_format(cli, text):
+    code, out, _ = cli("order", stdin=text)
+    assert (code, sorted(out)) == (0, sorted(text))
+
+
+def test_an_unreadable_parquet_value_costs_only_its_row(cli, tmp_path):
+    times = pa.array([0, 2**60, 0], pa.timestamp("ms"))
+    pq.write_table(pa.table({"text": ["Go."] * 3, "at": times}), tmp_path / "a.parquet")
+    run = cli("score", tmp_path / "a.parquet")
+    assert (run.code, len(records(run))) == (2, 2) and "row 2: " in run.error
+
+
+def test_a_broken_corpus_in_a_folder_is_named(cli, write, tmp_path):
+    write("a.csv", "id,text\n1,Go.".encode("utf-16"))
+    write("b.json", '[{"text": "Go')
+    run = cli("score", tmp_path)
+    assert run.code == 2 and "a.csv is not UTF-8" in run.error and "b.json, line 1" in run.error
+
+
+def test_old_results_stay_until_there_are_new_ones(cli, write):
+    old = write("old.jsonl", GOOD)
+    assert cli("score", write("a.csv", "id,body\n1,Go."), "-o", old).code == 2
+    assert "already exists" in cli("score", "-o", old, stdin=GOOD.decode()).error
+    assert old.read_bytes() == GOOD
 
 
 def test_a_cut_array_gives_what_it_holds(cli, write):

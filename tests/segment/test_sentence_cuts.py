@@ -21,6 +21,13 @@ TEXTS = [
     "The reader is in System.IO and Node.JS. |Version 2.0.Final uses .NET too. |Close it.",
     '"Why?" Anna asked. |"Go home. Now!" he said. |We left (at last!) Friday. |Try Yahoo! Mail.',
     "It went on . . . and on. |I think... I do. |Well… |It ended. … |So did we.",
+    "The temp. was 30. |Add 2 tbsp. Dijon mustard, 8 oz. to the pot and 2 hrs. at most. |Stir it.",
+    "Yahoo! was founded then. |We read Who's Afraid? in class. |We left. |it rained.",
+    "It is in Phys. Rev. Lett. in 1998. |See Proc. Natl. Acad. Sci. USA or Cal. Civ. Code too.",
+    "The U.S. Second Circuit cites K. He et al. on it. |We agree.",
+    "‘It’s late. The boys’ coats are wet. We must go,’ she said. |We went.",
+    "**It was shut. We left.** |Use `git commit -m 'Fix it. Now'` here. |==Go. Go on.== |We did.",
+    "We met Mr. Jones. |Anna left.",
     "Great! 🎉 |We won. |iPhones sold well.",
     "we walked to the shop. |prices were high. |so we left.",
 ]

@@ -1,0 +1,51 @@
+"""Read records from Parquet."""
+
+import json
+import math
+from base64 import b64encode
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import IO, Any
+
+from .documents import Document, Fault, fault_at, from_record
+from .formats import name_of
+from .records import Reading
+
+_PARQUET_ROWS = 128
+
+
+def parquet_tables(path: Path, file: IO[bytes]) -> Iterator[Any]:
+    """Arrow tables of a few rows each."""
+    import pyarrow as pa
+    from pyarrow.parquet import ParquetFile
+
+    try:
+        source = ParquetFile(file if file.seekable() else pa.BufferReader(file.read()))
+        yield from map(pa.table, source.iter_batches(_PARQUET_ROWS))
+    except (pa.ArrowException, OSError) as error:
+        raise ValueError(f"{name_of(path)} is not a whole Parquet file: {error}") from None
+
+
+def read_rows(
+    path: Path, tables: Iterable[Any], reading: Reading, first: int = 1
+) -> Iterator[Document | Fault]:
+    rows = (table.slice(index, 1) for table in tables for index in range(len(table)))
+    for number, one in enumerate(rows, first):
+        try:
+            [row] = one.to_pylist()
+        except (ValueError, OverflowError) as error:
+            yield fault_at(path, number, f"a value can't be read: {error}.")
+        else:
+            line = json.dumps(_plain(row), ensure_ascii=False, default=str)
+            yield from_record(path, number, row, line, reading.text_field)
+
+
+def _plain(value: Any) -> Any:
+    """JSON has no NaN, bytes or dates."""
+    if isinstance(value, dict):
+        return {key: _plain(own) for key, own in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(_plain, value))
+    if isinstance(value, bytes):
+        return b64encode(value).decode()
+    return None if isinstance(value, float) and not math.isfinite(value) else value
