@@ -128,3 +128,18 @@ def assert_same_characters(output, text):
     """A sentence that has no stop may gain one."""
     assert not Counter(text) - Counter(output)
     assert set(Counter(output) - Counter(text)) <= set(".。")
+
+
+def news_chunk(long="la ."):
+    """One CNN/DailyMail record, whose last sentence is `long`."""
+
+    def field(tag, data):
+        size = [len(data) & 0x7F | 0x80, len(data) >> 7] if len(data) > 127 else [len(data)]
+        return bytes([tag, *size]) + data
+
+    def feature(name, text):
+        return field(10, field(10, name) + field(18, field(10, field(10, text.encode()))))
+
+    story = feature(b"article", f'he said , " go . " " why ? " {long}')
+    message = field(10, story + feature(b"abstract", "<s> a . </s> <s> b . </s>"))
+    return len(message).to_bytes(8, "little") + message

@@ -200,7 +200,7 @@ class _Reader:
 
     def _end_paragraph(self, end: int, place: Place) -> None:
         source = self.source[self.start : end]
-        paragraph = read_paragraph(source, self.start, self.markup, self.lang, {}, lambda _: True)
+        paragraph = read_paragraph(source, self.start, self.markup, self.lang)
         if leaves := paragraph.leaves:
             # Straight after a macro's name, a letter would lengthen it.
             # And a group there may be its argument.

@@ -8,6 +8,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from itertools import pairwise
+from types import MappingProxyType
 from typing import NamedTuple
 
 from .labels import label_length
@@ -78,8 +79,8 @@ def read_paragraph(
     offset: int,
     markup: Markup,
     lang: str,
-    markers: Mapping[int, int],
-    fits: Callable[[str], bool],
+    markers: Mapping[int, int] = MappingProxyType({}),
+    fits: Callable[[str], bool] = bool,
 ) -> Paragraph:
     """Read a paragraph that lies at `offset`.
 

@@ -13,7 +13,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 import ray
-from helpers import counted_texts
+from helpers import ROOT, counted_texts
 
 from spacy_sentorder import distributed
 from spacy_sentorder.io import cluster as scoring
@@ -169,3 +169,13 @@ def test_bad_input_is_named(cli, tmp_path):
     for folder, message in (("mixed", "all JSONL or all"), ("split", "each partition")):
         assert message in cli("score", tmp_path / folder, "--ray", "-o", tmp_path / "out").error
     assert "need --ray" in cli("score", tmp_path / "a.txt", "--workers", 2).error
+
+
+def test_the_example_in_the_docs(alone, tiny, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "corpus").mkdir()
+    (tmp_path / "corpus/a.jsonl").write_text(json.dumps(RECORDS[0]))
+    [example] = re.findall(r"```python\n(.*?)```", (ROOT / "docs/cli.md").read_text("utf-8"), re.S)
+    exec(example.replace('"fast"', repr(tiny)), {})
+    [part] = (tmp_path / "scored").iterdir()
+    assert json.loads(part.read_text()) == records_of(alone[1])[1]

@@ -2,6 +2,7 @@ import tarfile
 
 import pytest
 import srsly
+from helpers import news_chunk
 
 from spacy_sentorder.cli.workflow import convert
 from spacy_sentorder.papers.leak import redecode
@@ -43,17 +44,7 @@ def test_reports_lose_their_ids_and_keep_their_shuffles(packed, converted, tmp_p
 
 
 def test_news_chunks(converted, tmp_path):
-    def field(tag, data):
-        size = [len(data) & 0x7F | 0x80, len(data) >> 7] if len(data) > 127 else [len(data)]
-        return bytes([tag, *size]) + data
-
-    def feature(name, text):
-        return field(10, field(10, name) + field(18, field(10, field(10, text.encode()))))
-
-    long = "la " * 60 + "."
-    story = feature(b"article", f'he said , " go . " " why ? " {long}')
-    message = field(10, story + feature(b"abstract", "<s> a . </s> <s> b . </s>"))
-    data = len(message).to_bytes(8, "little") + message
+    data = news_chunk(long := "la " * 60 + ".")
     (tmp_path / "test.bin").write_bytes(data * 2)
     expected = {"sentences": ['he said , " go . "', '" why ? "', long], "summary": ["a .", "b ."]}
     assert converted("cnndm", tmp_path / "test.bin") == [expected] * 2
