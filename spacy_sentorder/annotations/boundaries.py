@@ -35,7 +35,8 @@ def split_doc(doc: Doc, kind: str | None = None) -> Doc:
         flags = np.full(len(doc), -1)
         flags[[0, *(start for start, _ in bounds)]] = 1
         doc.from_array(["SENT_START"], cast(Ints2d, flags.astype(np.uint64)[:, None]))
-        store_leaves(doc, bounds, leaves)
+        spans = (Span(doc, *tokens) for tokens in bounds)
+        store_leaves(doc, ((span.start_char, span.end_char) for span in spans), leaves)
     return doc
 
 
@@ -45,12 +46,12 @@ def plan_split(doc: Doc) -> tuple[list[Range], list[Leaf]]:
     return _read(doc, None)
 
 
-def store_leaves(doc: Doc, bounds: Iterable[Range], leaves: Iterable[Leaf]) -> None:
+def store_leaves(doc: Doc, chars: Iterable[Range], leaves: Iterable[Leaf]) -> None:
+    """On the sentences with these characters, where they have none."""
     text = text_of(doc)
-    for tokens, leaf in zip(bounds, leaves, strict=True):
-        span = Span(doc, *tokens)
-        if not doc.user_data.get(key := _key(span.start_char, span.end_char)):
-            doc.user_data[key] = _stored(leaf, text, span.start_char)
+    for (start, end), leaf in zip(chars, leaves, strict=True):
+        if not doc.user_data.get(key := _key(start, end)):
+            doc.user_data[key] = _stored(leaf, text, start)
 
 
 def _read(doc: Doc, kind: str | None) -> tuple[list[Range], list[Leaf]]:

@@ -28,12 +28,21 @@ def per_doc(compute: Callable[[Doc], T]) -> Callable[[Doc], T]:
     return cached
 
 
-_texts: WeakKeyDictionary[Doc, str] = WeakKeyDictionary()
+def once_per_doc(compute: Callable[[Doc], T]) -> Callable[[Doc], T]:
+    """For what no new split or retokenising can change."""
+    results: WeakKeyDictionary[Doc, T] = WeakKeyDictionary()
+
+    @wraps(compute)
+    def cached(doc: Doc) -> T:
+        if (known := results.get(doc)) is None:
+            known = results[doc] = compute(doc)
+        return known
+
+    return cached
 
 
+@once_per_doc
 def text_of(doc: Doc) -> str:
     """`doc.text`, which spaCy joins anew each time, and slowly, from Token objects."""
-    if not (text := _texts.get(doc)):
-        strings, tokens = doc.vocab.strings, doc.to_array([ORTH, SPACY]).tolist()
-        text = _texts[doc] = "".join([strings[word] + " " * space for word, space in tokens])
-    return text
+    strings, tokens = doc.vocab.strings, doc.to_array([ORTH, SPACY]).tolist()
+    return "".join([strings[word] + " " * space for word, space in tokens])

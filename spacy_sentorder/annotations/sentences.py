@@ -1,7 +1,8 @@
 """The sentences of a Doc, and what of them a model may see."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from spacy.language import Language
@@ -12,7 +13,7 @@ from ..segment.given import read_given
 from ..segment.normalization import canonical_key, normalize
 from ..segment.tree import Leaf, settle_gaps
 from .boundaries import plan_split, split_doc, store_leaves, stored_leaf
-from .cache import per_doc, text_of
+from .cache import once_per_doc, per_doc, text_of
 
 _CONTENT_START = re.compile(r"[^\s\ufeff]").search
 _QUOTED_LINE = re.compile(r"[\r\n][ \t>]*")
@@ -91,7 +92,7 @@ def sentence_spans(doc: Doc) -> list[Span]:
 def store_sentences(doc: Doc) -> None:
     """Write the boundaries and leaves that `find_sentences` gives, where the Doc lacks them."""
     if doc.has_annotation("SENT_START"):
-        store_leaves(doc, sentence_bounds(doc)[0], find_leaves(doc))
+        store_leaves(doc, sentence_bounds(doc)[1], find_leaves(doc))
     else:
         split_doc(doc)
 
@@ -105,8 +106,14 @@ def sentence_bounds(doc: Doc) -> tuple[list[tuple[int, int]], list[tuple[int, in
 
 
 def find_sentences(doc: Doc) -> list[Sentence]:
-    leaves = find_leaves(doc)
-    return list(map(Sentence, sentence_spans(doc), leaves, (normalize(own.text) for own in leaves)))
+    leaves, normal = find_leaves(doc), _normalizer(doc)
+    return list(map(Sentence, sentence_spans(doc), leaves, (normal(own.text) for own in leaves)))
+
+
+@once_per_doc
+def _normalizer(doc: Doc) -> Callable[[str], str]:
+    """Each component asks for the same sentences."""
+    return lru_cache(None)(normalize)
 
 
 def find_leaves(doc: Doc) -> list[Leaf]:

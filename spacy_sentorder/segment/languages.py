@@ -17,7 +17,7 @@ def other_language(sentences: Iterable[str], lang: str, stop_words: Set[str]) ->
     sample = " ".join(sorted(sentences, key=lambda text: (-len(text), text))[:20])[:_SAMPLE]
     words = set(_WORD.findall(sample.lower()))
     # Most texts show their language at a glance, and never load the identifier.
-    if len(words & stop_words) >= max(4, len(words) / 4):
+    if len(words & stop_words) >= max(4, min(len(words) / 4, 5 + len(words) / 10)):
         return None
     # Foreign names alone don't make a text foreign, so the words in lower case must agree.
     common = " ".join(word for word in sample.split() if not word[0].isupper())

@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from functools import lru_cache
 from hashlib import blake2b
 
 _TYPOGRAPHY = str.maketrans(
@@ -16,7 +15,6 @@ _TREEBANK_QUOTE = re.compile(r"``\s?|\s?''")
 _TOKENISER_SPACE = re.compile(r"(?<=[(\[$]) | (?=[.,;:!?%)\]]|(?:n't|'s|'re|'ve|'ll|'d|'m)\b)")
 
 
-@lru_cache(maxsize=4096)  # each component asks for the same sentences
 def normalize(sentence: str) -> str:
     """Remove what tells how a sentence was typed or cut out, as opposed to what it says.
 

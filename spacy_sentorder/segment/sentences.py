@@ -22,7 +22,7 @@ OPAQUE = "ᚠ"
 _UNSPACED = "zh", "ja", "xx"
 _DOTTED_ORDINALS = "cs", "da", "de", "et", "fi", "hr", "hu", "nb", "pl", "sk", "sl", "sr", "tr"
 _GREEK_QUESTION = str.maketrans(";", "?")
-_END = re.compile(rf"(?<![{STOPS}])([{STOPS}]++)({CLOSING})(\s*)", re.VERBOSE)
+_END = re.compile(rf"([{STOPS}][{STOPS}]*+)({CLOSING})(\s*)", re.VERBOSE)
 _NOTE_NUMBER = re.compile(r"\d{1,3}(?:[,–-]\d{1,3})*\s+(?=[^\W\d])")
 _LAST_WORD = re.compile(r"[\w./'’-]*\Z")
 _NEXT = re.compile(
@@ -39,8 +39,12 @@ _RUN = re.compile(r"\b([A-Z][a-z]{1,5})\.\s+\w+\Z")
 _BARE_NUMBER = re.compile(rf"(?:\A|[:{STOPS}]\s+)\d{{1,2}}\Z")
 _SURE_START = re.compile(rf"[{re.escape(OPENERS.replace('[', ''))}]*([^\W\d_]\w*)")
 _PAIRS = {"(": ")", "[": "]", "{": "}", "“": "”", "„": "“”", "«": "»", "「": "」", "（": "）"}
-_PAIRED = re.compile(
-    r"""(?<!\s[:;])[()]|[\[\]{}“”„«»「」（）"]|(?<!\w)['‘]|['’](?!\w)|\*\*?|==|\^\^|`+"""
+_PAIRED = re.compile(  # it opens with one class of characters, which is searched for quickly
+    r"""[()\[\]{}“”„«»「」（）"'‘’*=^`] (?:
+        (?<=[()])(?<!\s[:;].) | (?<=[\[\]{}“”„«»「」（）"])   # but no smiley
+      | (?<=['‘])(?<!\w.) | (?<=['’])(?!\w) | (?<=\*)\*? | (?<==)= | (?<=\^)\^ | (?<=`)`*
+    )""",
+    re.VERBOSE,
 )
 
 

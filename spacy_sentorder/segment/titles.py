@@ -18,6 +18,8 @@ _LIST_MARKER = re.compile(r"[^\s>–—\ufeff]")
 
 def settle_lines(text: str, leaves: Sequence[Leaf]) -> list[Leaf]:
     """Fix titles and other unpunctuated lines, and keep a lead-in above what it introduces."""
+    if not LINE_END.search(text):
+        return list(leaves)
     n = len(leaves)
     # The line ends before each leaf and after the last, where the text's edges count as two.
     breaks = [2, *(len(LINE_END.findall(text, a.end, b.opens)) for a, b in pairwise(leaves)), 2]

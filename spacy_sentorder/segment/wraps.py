@@ -37,6 +37,8 @@ def join_blocks(blocks: list[list[Line]]) -> list[list[Line]]:
 
 def hard_breaks(block: list[Line], markers: Mapping[int, int]) -> Iterator[int]:
     """The starts of the lines that don't continue the line before, other than list items."""
+    if len(block) == 1:
+        return
     breaks = [(above, line) for above, line in pairwise(block) if line.start not in markers]
     width = max((line.width for line in block if " " in line.text), default=0)
     finished = has_stop(block[-1].text)
