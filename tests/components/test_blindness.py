@@ -93,3 +93,16 @@ def test_the_scorer_refuses_unshuffled_examples(nlp):
     doc = nlp("First cats ran. Second dogs slept.")
     with pytest.raises(ValueError, match="not shuffled"):
         create_order_scorer()([Example(doc, doc)])
+
+
+def test_paragraphs_are_compared_blind_to_the_order_inside_them(make_nlp):
+    nlp = make_nlp(["sentence_orderer"], review=[])
+    parts = [["Third cats ran.", "Dogs sang here."], ["First dogs slept.", "Birds ran well."]]
+    forward, backward = (nlp("\n\n".join(" ".join(p[::step]) for p in parts)) for step in (1, -1))
+    assert forward._.ordered_text == backward._.ordered_text
+    assert forward._.precedence[0, 2] == backward._.precedence[0, 2]
+
+
+def test_sentences_that_read_alike_are_ordered_by_how_they_were_typed(nlp):
+    twins = ["“Cats” ran.", '"Cats" ran.', "Dogs slept."]
+    assert order(twins, nlp=nlp) == order(twins[::-1], nlp=nlp)

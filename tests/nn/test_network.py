@@ -104,10 +104,10 @@ def test_an_unknown_model_lists_the_choices(tmp_path):
 
 def test_a_failed_download_says_what_to_do(monkeypatch):
     def fail(*args, **kwargs):
-        raise ConnectionError
+        raise ConnectionError("Try again") from OSError(28, "No space left on device")
 
     monkeypatch.setattr("huggingface_hub.hf_hub_download", fail)
     nlp = spacy.blank("en")
     nlp.add_pipe("sentence_orderer", config={"model": {"name": "owner/model"}})  # no download yet
-    with pytest.raises(OSError, match="Check the name, the connection.*nlp.to_disk"):
+    with pytest.raises(OSError, match="No space left.*Check the name, the connection.*nlp.to_disk"):
         nlp("It rained. We left.")

@@ -132,6 +132,9 @@ def test_merge_asks_a_pair_classifier_for_few_pairs(trained, monkeypatch):
     text = sum(counted_texts(16), [])
     assert sorted(order(text, nlp=nlp)) == sorted(text)
     assert sum(map(len, asked)) < len(text) * log2(len(text))
+    monkeypatch.setattr(network, "languages", ("de",))
+    with pytest.raises(ValueError, match="trained on 'de' text"):
+        order(text, nlp=nlp)
 
 
 @given(st.lists(st.integers(0, 20), max_size=5), st.integers(0, 99))

@@ -282,6 +282,8 @@ def test_ordering_keeps_the_markup(oracle, forms, separator):
         "{} <!-- Go 9. Go 8. -->",
         "{} Go 0 has no stop",
         "{} Run step 0 so:\n\nGo 0.",
+        "{}\n\nGo 9. Do it so:\n\nGo 8. Go 9.\n\nGo 0. Go 3.",
+        "{} Go 0 to step\n1.",
         "*Proof 9.* {}",
         "Figure 9. {}",
         "Table: {}",

@@ -293,3 +293,9 @@ def test_the_model_reads_whole_words_and_no_quote_marks():
         "We saw the harbour today.",
         "It rained.",
     ]
+
+
+def test_the_last_sentence_gains_its_stop_after_another_splitter_too(oracle):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("sentencizer")
+    assert oracle(nlp("Go 3. Go 1. Go 2"))._.ordered_text == "Go 1. Go 2. Go 3."
