@@ -12,6 +12,7 @@ from .annotations.sentences import check_sentences, is_blank, make_doc
 from .annotations.sets import ordered_sets
 from .components.pipelines import ORDERER, POSITIONS, blank_pipeline, load_models
 from .decode.rules import Rule
+from .segment.languages import wrong_language
 from .training import calibration
 from .training.samples import Sample
 
@@ -90,9 +91,7 @@ def calibrate(nlp: Language, texts: Iterable[Iterable[str]]) -> None:
 
 def _readable(doc: Doc) -> Doc:
     if language := doc._.unread_language:
-        raise ValueError(
-            f"The text seems to be in '{language}', and the model reads '{doc.lang_}'."
-        )
+        raise ValueError(wrong_language(language, doc.lang_))
     return doc
 
 

@@ -51,6 +51,8 @@ def store_leaves(doc: Doc, chars: Iterable[Range], leaves: Iterable[Leaf]) -> No
     text = text_of(doc)
     for (start, end), leaf in zip(chars, leaves, strict=True):
         if not doc.user_data.get(key := _key(start, end)):
+            # What lies before a Doc's start is known only once it is merged with another.
+            leaf = leaf._replace(gap=None) if not start and leaf.gap == "paragraph" else leaf
             doc.user_data[key] = _stored(leaf, text, start)
 
 

@@ -45,8 +45,7 @@ def order_confidence(doc: Doc) -> float:
 
 
 def unread_language(doc: Doc) -> str | None:
-    records = (POSITION if POSITION.holds(doc) else ORDER).of_doc(doc)
-    return records[0].get("unread") if records else None
+    return (POSITION if POSITION.holds(doc) else ORDER).unread(doc)
 
 
 def order_coherence(doc: Doc) -> float | None:

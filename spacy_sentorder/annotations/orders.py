@@ -72,7 +72,7 @@ def alternatives(doc: Doc, k: int) -> list[tuple[list[int], float]]:
     best: dict[range, range] = {}
     # Each candidate is a loss of log-probability against the best order, and its changes to it.
     candidates: list[tuple[float, tuple[Placements, ...]]] = [(0.0, ())]
-    probability = 1.0
+    probability = 0.0 if ORDER.unread(doc) else 1.0
     for own in ordered_sets(doc):
         (first, chance), *others = own.posterior().top(k)
         best |= placed(own.units, first.tolist())

@@ -58,6 +58,10 @@ class Records:
         self._require(field, records)
         return records
 
+    def unread(self, doc: Doc) -> str | None:
+        """The text's language, if the model could not read it."""
+        return next((record.get("unread") for record in self.of_doc(doc)), None)
+
     def holds(self, doc: Doc, field: str = "index") -> bool:
         """Whether the Doc's first sentence has this result."""
         records = self._stored(doc) if doc.has_annotation("SENT_START") else []

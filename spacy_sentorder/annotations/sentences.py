@@ -41,9 +41,10 @@ class Sentence(NamedTuple):
         span = doc.char_span(self.leaf.start, self.leaf.end, alignment_mode="expand")
         return self if span is None else self._replace(span=span)
 
-    def reading(self, text: str) -> "Sentence":
-        """The same sentence, with something else for a model to read."""
-        return Sentence(self.span, self.leaf._replace(text=text), normalize(text))
+    def through(self, last: "Sentence", text: str) -> "Sentence":
+        """The sentences from this one to `last` as one, which reads as `text`."""
+        span = self.span.doc[self.span.start : last.span.end]
+        return Sentence(span, self.leaf._replace(end=last.leaf.end, text=text), normalize(text))
 
 
 def make_doc(nlp: Language, sentences: Iterable[str]) -> Doc:

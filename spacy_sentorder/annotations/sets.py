@@ -62,6 +62,8 @@ def placements(sets: Iterable[OrderedSet]) -> dict[range, range]:
 def precedence(doc: Doc) -> Floats:
     """Sentences that no set compares keep their order, with certainty."""
     ranks = np.array([record["rank"] for record in ORDER.of_doc(doc, "rank")])
+    if ORDER.unread(doc):
+        return np.full((len(ranks), len(ranks)), 0.5)
     upper = (ranks[:, None] < ranks).astype(float)
     for own in sorted(ordered_sets(doc), key=lambda own: -sum(map(len, own.units))):
         members = np.concatenate(own.units)

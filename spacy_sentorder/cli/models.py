@@ -15,8 +15,8 @@ from ..evaluation import tasks
 from ..evaluation.common import check_readable
 from ..evaluation.order import evaluate_order
 from ..io.outputs import check_unused, replace_file
-from ..ml.architectures import export_checkpoint
-from ..nn.checkpoint import FILENAME
+from ..ml.architectures import checkpoint_bytes
+from ..nn.checkpoint import FILENAME, dumps, loads
 from ..training.adapt import adapt, hold_out
 from ..training.calibration import calibrate
 from ..training.samples import Sample, read_corpus
@@ -101,7 +101,9 @@ def calibrate_model(run: Run, limit: int) -> None:
         if isinstance(pipe, SentenceSetPipe):
             replace_file(folder / name / "model", pipe.model.to_bytes())
     if exported:
-        _export(nlp, folder)
+        # It keeps its own weights and languages, whatever the pipeline beside it has.
+        network = loads((folder / FILENAME).read_bytes())
+        replace_file(folder / FILENAME, dumps(network, whole=False, calibration=fitted))
     write(json.dumps(fitted.to_dict()) + "\n")
 
 
@@ -111,7 +113,8 @@ def _save(nlp: Language, output: Path) -> None:
 
 
 def _export(nlp: Language, output: Path) -> None:
-    export_checkpoint(getattr(nlp.get_pipe(ORDERER), "model", None), output, nlp.lang)
+    model = getattr(nlp.get_pipe(ORDERER), "model", None)
+    replace_file(output / FILENAME, checkpoint_bytes(model, nlp.lang))
 
 
 def report(results: dict, as_json: bool, output: Path | None) -> None:

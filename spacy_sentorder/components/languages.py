@@ -4,7 +4,7 @@ from collections.abc import Set
 
 from ..annotations.sentences import Sentence, leaves_of
 from ..segment.languages import other_language
-from ..segment.tree import paragraphs
+from ..segment.tree import runs
 
 
 def without_foreign(
@@ -19,7 +19,8 @@ def without_foreign(
     def size(extents: list[range]) -> int:
         return sum(len(sentences[index].text) for extent in extents for index in extent)
 
-    whole, parts = range(len(sentences)), paragraphs(leaves_of(sentences))
+    whole, leaves = range(len(sentences)), enumerate(leaves_of(sentences))
+    parts = runs(0, [i for i, leaf in leaves if leaf.item or leaf.gap != "sentence"], len(whole))
     foreign = {part: found for part in parts if (found := language(part))}
     unread = language(whole) if len(parts) > 1 and not foreign else None
     if 2 * size(list(foreign)) > size([whole]):

@@ -165,7 +165,8 @@ class SentenceOrderer(SentenceSetPipe):
         goes_on = [leaf.gap == "sentence" and not leaf.item for leaf in leaves_of(sentences)]
         for head, *rest in chain(*sets):
             paragraph = head, *takewhile(goes_on.__getitem__, rest)
-            read[head] = read[head].reading(" ".join(sentences[order[i]].normal for i in paragraph))
+            text = " ".join(sentences[order[i]].normal for i in paragraph)
+            read[head] = sentences[head].through(sentences[paragraph[-1]], text)
         return read
 
     def _siblings(self, doc: Doc, sentences: list[Sentence]) -> list[Siblings]:

@@ -14,7 +14,7 @@ from spacy.tokens import Doc
 from ..annotations.sentences import make_doc
 from ..components.base import SentenceSetPipe
 from ..io.records import DEFAULT, Reading
-from ..io.streams import wrong_language
+from ..segment.languages import wrong_language
 from ..training.metrics import bootstrap_interval
 from ..training.samples import Sample, read_corpus, starts_of
 

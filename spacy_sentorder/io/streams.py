@@ -9,6 +9,7 @@ from spacy.tokens import Doc
 
 from ..annotations.sentences import find_leaves
 from ..components.pipelines import ORDERER, load_models
+from ..segment.languages import wrong_language
 from ..segment.lines import has_stop
 from ..segment.titles import LONGEST_TITLE
 from .documents import Document, Fault
@@ -48,13 +49,6 @@ def why_unanswered(doc: Doc) -> str | None:
         return None
     most = LONGEST_TITLE if len(texts) == 1 else _LONGEST_SENTENCE * len(texts)
     return NO_ENDS if sum(len(text.split()) for text in texts) > most else None
-
-
-def wrong_language(found: str | None, known: str | None) -> str:
-    return (
-        f"The text seems to be in '{found}', and the model reads '{known}'. "
-        f"Give --lang {found} with a --model that was trained on it."
-    )
 
 
 def score_fields(doc: Doc, field: str) -> dict[str, object]:

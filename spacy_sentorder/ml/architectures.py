@@ -50,16 +50,19 @@ def build_new_one_pass(
 
 
 def export_checkpoint(model: Model | None, folder: Path, language: str | None) -> None:
-    """Write what was trained, without the encoder, as a model for pipelines of this language."""
+    data = checkpoint_bytes(model, language)
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / checkpoint.FILENAME).write_bytes(data)
+
+
+def checkpoint_bytes(model: Model | None, language: str | None) -> bytes:
+    """What was trained, without the encoder. `language` is the one that it was trained on."""
     if (network := network_of(model)) is None:
         raise ValueError("This model can't be exported as a checkpoint. Use the saved pipeline.")
     languages = [language] if language and language not in network.languages else []
-    data = checkpoint.dumps(
+    return checkpoint.dumps(
         network, whole=False, languages=languages, calibration=calibration_of(model)
     )
-    folder.mkdir(parents=True, exist_ok=True)
-    (draft := folder / f".{checkpoint.FILENAME}").write_bytes(data)
-    draft.replace(folder / checkpoint.FILENAME)
 
 
 def network_of(model: Model | None) -> Network | None:

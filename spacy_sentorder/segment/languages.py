@@ -26,6 +26,13 @@ def other_language(sentences: Iterable[str], lang: str, stop_words: Set[str]) ->
     return _identify(sample, lang, _ODDS)
 
 
+def wrong_language(found: str | None, known: str | None) -> str:
+    return (
+        f"The text seems to be in '{found}', and the model reads '{known}'. "
+        f"Give --lang {found} with a --model that was trained on it."
+    )
+
+
 @lru_cache(maxsize=1024)
 def _identify(sample: str, lang: str, odds: float) -> str | None:
     ranked = _identifier().rank(sample.encode(errors="ignore"))

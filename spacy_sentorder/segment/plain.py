@@ -1,6 +1,7 @@
 """Read plain text: paragraphs, one sentence a line, lists and quoted mail."""
 
 import re
+import unicodedata
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping
 from itertools import pairwise
@@ -174,7 +175,7 @@ def _with_stops(leaves: list[Leaf], text: str) -> list[Leaf]:
         if cased and word[:1].islower() and word.islower() and word not in OPENING:
             leaves[index] = leaf = leaf._replace(held=True)  # it may be half a sentence
         if leaf.text and not has_stop(leaf.text):
-            last = leaf.text[-1]
+            last = unicodedata.normalize("NFC", leaf.text[-4:])[-1]
             if last.isalnum() or last in "\"'”’»)]%/":
                 leaves[index] = leaf._replace(stop=stop_for(last))
             else:

@@ -252,3 +252,23 @@ def test_a_pin_keeps_its_index_among_nested_units(oracle):
     doc = split_doc(oracle.make_doc("Go 9. Go 8. Go 7.\n\nGo 6. Go 5.\n\nGo 4. Go 3.\n\nGo 1."))
     list(doc.sents)[3]._.pinned = True
     assert oracle(doc)._.sent_order == [2, 1, 0, 3, 4, 7, 6, 5]
+
+
+def test_processing_docs_before_they_are_merged_changes_nothing(oracle):
+    for make in (oracle.make_doc, lambda text: make_doc(oracle, [text[:5], text[6:]])):
+        parts = [oracle(make(text)) for text in ("Go 4. Go 2.", "Go 3. Go 1.")]
+        assert oracle(Doc.from_docs(parts))._.sent_order == [3, 1, 2, 0]
+
+
+def test_a_paragraph_is_given_to_a_model_as_one_span():
+    nlp, spans = oracle_pipeline(review=[]), []
+    model = nlp.get_pipe("sentence_orderer").model
+    forward = model._func
+
+    def note(model, sets, is_train):
+        spans.extend(sentence.span.text for sentence in sets[0])
+        return forward(model, sets, is_train)
+
+    model._func = note
+    nlp("Go 4. Go 3.\n\nGo 2. Go 1.")
+    assert {"Go 4. Go 3.", "Go 2. Go 1."} <= set(map(str.strip, spans))

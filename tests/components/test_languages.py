@@ -6,6 +6,8 @@ import pytest
 import spacy
 from helpers import ORACLE
 
+from spacy_sentorder import alternatives
+
 GERMAN = "Am Tag 2 wollten wir Brot kaufen. Am Tag 1 gingen wir deshalb zum Bäcker."
 RUSSIAN = "В день 2 мы пошли в магазин. В день 1 он был закрыт."
 ENGLISH = "On day 2 we walked to the shop for some bread. On day 1 it was closed for the whole day."
@@ -17,12 +19,14 @@ def test_a_pipeline_leaves_it_as_it_is(make_nlp, text, lang, decoder):
     doc = make_nlp(decoder=decoder)(text)
     assert (doc._.ordered_text, doc._.ppd_order, doc._.unread_language) == (text, [0, 1], lang)
     assert (doc._.order_confidence, doc._.order_coherence, doc._.order_moves) == (0, None, [])
-    assert doc._.summary_sents == []
+    assert doc._.summary_sents == [] and doc._.precedence[0, 1] == 0.5
+    assert alternatives(doc, 2) == [([0, 1], 0)]
 
 
 def test_a_foreign_paragraph_stays_while_the_rest_is_ordered(oracle):
     doc = oracle(f"{GERMAN}\n\n{ENGLISH}")
     assert (doc._.sent_order, doc._.unread_language) == ([0, 1, 3, 2], None)
+    assert oracle(f"- {ENGLISH}\n- {RUSSIAN}\n- Go 0.")._.sent_order == [1, 0, 2, 3, 4]
 
 
 @pytest.mark.parametrize(

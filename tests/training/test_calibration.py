@@ -88,7 +88,9 @@ def test_the_command_stores_the_numbers(cli, tiny, tmp_path, saved):
     if saved:
         load(tiny).to_disk(folder)
     srsly.write_jsonl(texts := tmp_path / "t.jsonl", ({"sentences": t} for t in counted_texts(30)))
-    fitted = Calibration.from_dict(json.loads(cli("calibrate", folder, texts).out))
+    fitted = Calibration.from_dict(
+        json.loads(cli("calibrate", folder, texts, *["--lang", "xx"] * (not saved)).out)
+    )
     assert numbers_of(load(folder)) == fitted != FORMAT_3
     assert not saved or numbers_of(spacy.load(folder)) == fitted
     with pytest.raises(ValueError, match="trained on 'en'"):
