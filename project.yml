@@ -16,21 +16,23 @@ vars:
   limit: 0
   # Word vectors for the papers' LSTMs: an installed pipeline, or the output of `spacy init vectors`.
   vectors: "en_core_web_md"
-  # These are short enough for two cores. docs/papers.md has the full schedules.
+  # The same for AON and PPD on NIPS.
+  large_vectors: "en_core_web_lg"
+  # docs/papers.md says which of these are the full schedules.
   steps:
-    btsort: 370
+    btsort: 1200
     baon: 200
-    aon: 800
+    aon: 3000
     ltsort: 1300
     ltsort_sind: 800
-    ppd: 1900
+    ppd: 9400
     ppd_cnndm: 800
-    listener: 250
+    listener: 1000
     stories: 40
     reports: 30
     news: 400
     chinese: 200
-  pair_share: 0.2
+  pair_share: 1.0
   articles: 500
   version: "0.4.0"
   nips_url: "https://raw.githubusercontent.com/DeepLearnXMU/NSEG/5e6d623e333766e88c15dc6fa7236bac81d987ea/nips"
@@ -447,8 +449,8 @@ commands:
       - >-
         python -m spacy train configs/btsort.cfg --output training/btsort --gpu-id ${vars.gpu_id}
         --paths.train corpus/nips/train.jsonl --paths.dev corpus/nips/dev.jsonl
-        --training.max_steps ${vars.steps.btsort} --training.eval_frequency 100000 --corpora.dev.limit 10
-        --model.pair_share ${vars.pair_share} --training.batcher.words 1200
+        --training.max_steps ${vars.steps.btsort} --training.eval_frequency 200 --corpora.dev.limit 10
+        --model.pair_share ${vars.pair_share}
       - >-
         python -m spacy_sentorder calibrate training/btsort/model-last --gpu-id ${vars.gpu_id}
         corpus/nips/dev.jsonl --limit 100
@@ -485,13 +487,13 @@ commands:
       - >-
         python -m spacy train configs/aon.cfg --output training/aon --gpu-id ${vars.gpu_id}
         --paths.train corpus/nips/train.jsonl --paths.dev corpus/nips/dev.jsonl
-        --training.max_steps ${vars.steps.aon} --training.eval_frequency 100000 --corpora.dev.limit 10
-        --paths.vectors '${vars.vectors}'
+        --training.max_steps ${vars.steps.aon}
+        --paths.vectors '${vars.large_vectors}'
       - >-
-        python -m spacy_sentorder calibrate training/aon/model-last --gpu-id ${vars.gpu_id}
+        python -m spacy_sentorder calibrate training/aon/model-best --gpu-id ${vars.gpu_id}
         corpus/nips/dev.jsonl --limit 100
       - >-
-        python -m spacy_sentorder evaluate --model training/aon/model-last --gpu-id ${vars.gpu_id}
+        python -m spacy_sentorder evaluate --model training/aon/model-best --gpu-id ${vars.gpu_id}
         '${vars.data}/nips402/test.jsonl.gz' --output metrics/papers/aon.json
     no_skip: true
 
@@ -533,13 +535,13 @@ commands:
       - >-
         python -m spacy train configs/ppd.cfg --output training/ppd --gpu-id ${vars.gpu_id}
         --paths.train corpus/nips/train.jsonl --paths.dev corpus/nips/dev.jsonl
-        --training.max_steps ${vars.steps.ppd} --training.eval_frequency 100000 --corpora.dev.limit 10
-        --paths.vectors '${vars.vectors}'
+        --training.max_steps ${vars.steps.ppd}
+        --paths.vectors '${vars.large_vectors}'
       - >-
-        python -m spacy_sentorder calibrate training/ppd/model-last --gpu-id ${vars.gpu_id}
+        python -m spacy_sentorder calibrate training/ppd/model-best --gpu-id ${vars.gpu_id}
         corpus/nips/dev.jsonl --limit 100
       - >-
-        python -m spacy_sentorder evaluate --model training/ppd/model-last --gpu-id ${vars.gpu_id}
+        python -m spacy_sentorder evaluate --model training/ppd/model-best --gpu-id ${vars.gpu_id}
         '${vars.data}/nips402/test.jsonl.gz' --output metrics/papers/ppd.json
     no_skip: true
 
@@ -595,13 +597,12 @@ commands:
       - >-
         python -m spacy train configs/listener.cfg --output training/listener --gpu-id ${vars.gpu_id}
         --paths.train corpus/nips/train.jsonl --paths.dev corpus/nips/dev.jsonl
-        --training.max_steps ${vars.steps.listener} --training.eval_frequency 100000 --corpora.dev.limit 10
-        --training.batcher.words 500
+        --training.max_steps ${vars.steps.listener}
       - >-
-        python -m spacy_sentorder calibrate training/listener/model-last --gpu-id ${vars.gpu_id}
+        python -m spacy_sentorder calibrate training/listener/model-best --gpu-id ${vars.gpu_id}
         corpus/nips/dev.jsonl --limit 100
       - >-
-        python -m spacy_sentorder evaluate --model training/listener/model-last --gpu-id ${vars.gpu_id}
+        python -m spacy_sentorder evaluate --model training/listener/model-best --gpu-id ${vars.gpu_id}
         '${vars.data}/nips402/test.jsonl.gz' --output metrics/papers/listener.json
     no_skip: true
 
