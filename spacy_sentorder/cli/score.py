@@ -57,7 +57,7 @@ def score_on_ray(
     run: Run, output: Path | None, field: str, address: str | None, workers: int | None
 ) -> None:
     try:
-        from ..io.cluster import plan_job, ray, run_job
+        from ..io.cluster import connect, plan_job, ray, run_job
     except ImportError as error:
         raise OSError(error) from None
     if not run.files:
@@ -69,6 +69,7 @@ def score_on_ray(
     run.report(passed)
     if job.parquet and output is None:
         raise ValueError("--ray writes Parquet as Parquet. Name a folder for it with --output.")
+    connect(address)  # which sets up Ray's logging anew
     logging.getLogger("ray.data").setLevel(logging.CRITICAL)
     ray.data.DataContext.get_current().enable_progress_bars = output is not None
     results = sys.stdout

@@ -80,7 +80,7 @@ class SentenceSetPipe(TrainablePipe):
         try:
             self.set_annotations(docs, self.predict(docs))
         except Exception as error:
-            if len(docs) == 1:
+            if len(docs) == 1 or isinstance(error, OSError):  # such as a failed download
                 self.get_error_handler()(self.name, self, docs, error)
                 return
         else:
@@ -104,25 +104,16 @@ class SentenceSetPipe(TrainablePipe):
     @own_precision()
     def read_sets(self, jobs: Sequence[Job]) -> list[Scored]:
         """Score the wanted sets of each Doc's sentences. One that serves twice is read once."""
-        plans = [
-            {
-                own: blind_order(sentences, own)
-                for own in dict.fromkeys(map(tuple, chain(*sets.values())))
-            }
-            for sentences, sets in jobs
-        ]
-        inputs = [
-            [s[i] for i in m]
-            for (s, _), plan in zip(jobs, plans, strict=True)
-            for m in plan.values()
-        ]
-        scores = iter(self.read(inputs))
-        found = []
+        plans: list[dict[tuple[int, ...], list[int]]] = []
+        inputs: list[list[Sentence]] = []
+        for sentences, wanted in jobs:
+            distinct = dict.fromkeys(map(tuple, chain(*wanted.values())))
+            plans.append({own: blind_order(sentences, own) for own in distinct})
+            inputs += ([sentences[index] for index in members] for members in plans[-1].values())
+        scores, found = iter(self.read(inputs)), []
         for (_, wanted), plan in zip(jobs, plans, strict=True):
             scored = {own: ScoredSet(members, next(scores)) for own, members in plan.items()}
-            found.append(
-                {job: [scored[tuple(own)] for own in sets] for job, sets in wanted.items()}
-            )
+            found.append({job: [scored[tuple(s)] for s in sets] for job, sets in wanted.items()})
         return found
 
     def initialize(

@@ -148,7 +148,7 @@ def run_job(job: Job, address: str | None, workers: int | None) -> Iterator[str 
         kept.unlink()
 
 
-def _connect(address: str | None) -> None:
+def connect(address: str | None) -> None:
     """Join a running cluster. One that is started here would query cloud metadata addresses."""
     if ray.is_initialized():
         return
@@ -168,7 +168,7 @@ def _connect(address: str | None) -> None:
 def _dataset(
     job: Job, address: str | None, workers: int | None, reports: bool
 ) -> "ray.data.Dataset":
-    _connect(address)
+    connect(address)
     if not (room := int(ray.cluster_resources().get("GPU" if job.gpu else "CPU", 0))):
         raise ValueError(f"The Ray cluster has no {'GPU' if job.gpu else 'CPU'}.")
     size = min(workers or room, room)

@@ -129,7 +129,7 @@ def test_no_cluster_is_started_or_taken_from_the_environment(monkeypatch, addres
     monkeypatch.setattr(ray, "is_initialized", lambda: False)
     monkeypatch.setattr(ray, "init", lambda to, **_: joined.append((to, os.getenv("RAY_ADDRESS"))))
     with nullcontext() if address == "auto" else pytest.raises(ValueError, match="--address"):
-        scoring._connect(address)
+        scoring.connect(address)
     assert joined == [("auto", None)] * (address == "auto")
     assert os.environ["RAY_ADDRESS"] == "local"
 
