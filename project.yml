@@ -15,15 +15,13 @@ vars:
   model: "base"
   limit: 0
   # Word vectors for the papers' LSTMs: an installed pipeline, or the output of `spacy init vectors`.
-  vectors: "en_core_web_md"
-  # The same for AON and PPD on NIPS.
-  large_vectors: "en_core_web_lg"
+  vectors: "en_core_web_lg"
   # docs/papers.md says which of these are the full schedules.
   steps:
     btsort: 1200
     baon: 200
     aon: 3000
-    ltsort: 1300
+    ltsort: 5000
     ltsort_sind: 800
     ppd: 9400
     ppd_cnndm: 800
@@ -488,7 +486,7 @@ commands:
         python -m spacy train configs/aon.cfg --output training/aon --gpu-id ${vars.gpu_id}
         --paths.train corpus/nips/train.jsonl --paths.dev corpus/nips/dev.jsonl
         --training.max_steps ${vars.steps.aon}
-        --paths.vectors '${vars.large_vectors}'
+        --paths.vectors '${vars.vectors}'
       - >-
         python -m spacy_sentorder calibrate training/aon/model-best --gpu-id ${vars.gpu_id}
         corpus/nips/dev.jsonl --limit 100
@@ -504,13 +502,13 @@ commands:
       - >-
         python -m spacy train configs/ltsort.cfg --output training/ltsort --gpu-id ${vars.gpu_id}
         --paths.train corpus/nips/train.jsonl --paths.dev corpus/nips/dev.jsonl
-        --training.max_steps ${vars.steps.ltsort} --training.eval_frequency 100000 --corpora.dev.limit 10
+        --training.max_steps ${vars.steps.ltsort}
         --paths.vectors '${vars.vectors}'
       - >-
-        python -m spacy_sentorder calibrate training/ltsort/model-last --gpu-id ${vars.gpu_id}
+        python -m spacy_sentorder calibrate training/ltsort/model-best --gpu-id ${vars.gpu_id}
         corpus/nips/dev.jsonl --limit 100
       - >-
-        python -m spacy_sentorder evaluate --model training/ltsort/model-last --gpu-id ${vars.gpu_id}
+        python -m spacy_sentorder evaluate --model training/ltsort/model-best --gpu-id ${vars.gpu_id}
         '${vars.data}/nips402/test.jsonl.gz' --output metrics/papers/ltsort.json
     no_skip: true
 
@@ -536,7 +534,7 @@ commands:
         python -m spacy train configs/ppd.cfg --output training/ppd --gpu-id ${vars.gpu_id}
         --paths.train corpus/nips/train.jsonl --paths.dev corpus/nips/dev.jsonl
         --training.max_steps ${vars.steps.ppd}
-        --paths.vectors '${vars.large_vectors}'
+        --paths.vectors '${vars.vectors}'
       - >-
         python -m spacy_sentorder calibrate training/ppd/model-best --gpu-id ${vars.gpu_id}
         corpus/nips/dev.jsonl --limit 100
