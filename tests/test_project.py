@@ -1,5 +1,3 @@
-import gzip
-import json
 import shutil
 import subprocess
 import sys
@@ -9,7 +7,6 @@ import srsly
 from helpers import COMPONENTS, ROOT
 
 from spacy_sentorder.cli import workflow
-from spacy_sentorder.training.mix import ACL_PUBLISHER, BLEND, blend
 
 
 @pytest.fixture
@@ -40,18 +37,3 @@ def test_a_missing_or_corrupt_asset_stops_the_workflow(project):
     shutil.copytree(project / "assets/smoke", project / "assets/nips/raw")
     with pytest.raises(ValueError, match="train.lower has checksum"):
         workflow.verify(project / "assets", ["nips"], project / "project.yml")
-
-
-def test_the_blend_has_its_shares_and_only_acls_own_abstracts(tmp_path):
-    for part in BLEND:
-        records = [
-            {"sentences": [part.corpus, publisher], "publisher": publisher}
-            for publisher in (ACL_PUBLISHER, "Other")
-        ]
-        (tmp_path / part.corpus).mkdir(exist_ok=True)
-        lines = "\n".join(map(json.dumps, records))
-        (tmp_path / part.corpus / "train.jsonl.gz").write_bytes(gzip.compress(lines.encode()))
-    texts = [record["sentences"] for record in blend(tmp_path, "train", 1000, seed=0)]
-    assert len(texts) == 1000
-    assert sum(text[0] == "wikipedia" for text in texts) == 1000 * BLEND[0].share
-    assert {text[1] for text in texts if text[0] == "acl"} == {ACL_PUBLISHER}

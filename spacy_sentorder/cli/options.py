@@ -2,9 +2,12 @@
 
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
+
+if TYPE_CHECKING:
+    from .run import Run
 
 
 class Task(StrEnum):
@@ -58,3 +61,20 @@ Paragraphs = Annotated[
     bool, Option("--paragraphs", help="Score each record's paragraphs, not the whole record.")
 ]
 Peers = Annotated[bool, Option("--peers", help="Score other libraries on the task too.")]
+
+
+def start_run(
+    files: list[Path] | None,
+    model: str,
+    lang: str | None,
+    gpu_id: int,
+    encoding: str,
+    kind: str | None,
+    text_field: str | None,
+    strict: bool = False,
+) -> "Run":
+    from .. import plugin  # noqa: F401 (it registers the formats and decoders)
+    from ..io.records import Reading
+    from .run import Run
+
+    return Run(files, model, lang, gpu_id, Reading(encoding, kind, text_field), strict)

@@ -14,12 +14,13 @@ from ..ml.architectures import export_checkpoint
 from ..papers import converters, leak
 from ..papers import tables as paper_tables
 from ..training.adapt import hold_out
-from ..training.mix import blend
 from ..training.samples import read_corpus
-from . import main
+from . import weights
+from .commands import models
 from .models import report
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+app.add_typer(weights.app)
 
 
 @app.command()
@@ -64,20 +65,6 @@ def tables(metrics: Path, output: Path) -> None:
 
 
 @app.command()
-def mix(
-    data: Path,
-    output: Path,
-    texts: int = 20000,
-    dev_texts: int = 400,
-    seed: int = 0,
-    abstracts: float = 1.0,
-) -> None:
-    """Blend the corpora in DATA that the shipped weights are trained on."""
-    _write(output / "train.jsonl", blend(data, "train", texts, seed, abstracts))
-    _write(output / "dev.jsonl", blend(data, "dev", dev_texts, 0, abstracts))
-
-
-@app.command()
 def split(corpus: Path, output: Path) -> None:
     """Cut a corpus that has no dev split into train and dev files in the folder OUTPUT."""
     parts = hold_out(list(read_corpus(corpus, spacy.blank("en"))))
@@ -90,7 +77,7 @@ def evaluate(
     model: str, corpora: list[Path], output: Path | None = None, limit: int = 0, gpu_id: int = -1
 ) -> None:
     """Score a saved pipeline or a checkpoint on shuffled text."""
-    main.evaluate(corpora, model=model, output=output, limit=limit, gpu_id=gpu_id)
+    models.evaluate(corpora, model=model, output=output, limit=limit, gpu_id=gpu_id)
 
 
 @app.command()

@@ -46,10 +46,16 @@ class SentenceSetPipe(TrainablePipe):
     factory: str
 
     def __init__(
-        self, nlp: Language, name: str, model: Model, scorer: Callable[..., Any] | None
+        self,
+        nlp: Language,
+        name: str,
+        model: Model,
+        scorer: Callable[..., Any] | None,
+        device: str | None = None,
     ) -> None:
         super().__init__(nlp.vocab, model, name)
         self.scorer = scorer
+        self.device = device
         self._upstream = find_upstream(model, nlp)
         self._stop_words = nlp.Defaults.stop_words
         guard_forks()

@@ -1,7 +1,6 @@
 """The `sentence_orderer` component."""
 
 from collections.abc import Callable, Iterable, Sequence
-from itertools import chain, takewhile
 from math import isnan
 from typing import Any
 
@@ -27,11 +26,12 @@ from ..ml.architectures import network_of
 from ..ml.engine import Sets, texts
 from ..ml.losses import order_loss
 from ..ml.shim import check_language
-from ..segment.siblings import SCOPES, Siblings, sentence_runs, sibling_sets
+from ..segment.siblings import SCOPES, UNITS, Siblings, sentence_runs, sibling_sets
 from ..segment.tree import paragraphs
-from ..segment.writer import arrange, placed
-from .base import DEFAULT_MODEL, Job, Prediction, Scored, SentenceSetPipe, Wanted, check_choice
+from ..segment.writer import arrange
+from .base import DEFAULT_MODEL, Prediction, SentenceSetPipe, Wanted, check_choice
 from .sets import MARGIN, ScoredSet, find_passages, stitched
+from .units import read_orders
 
 REVIEWS = "coherence", "moves"
 
@@ -55,9 +55,11 @@ REVIEWS = "coherence", "moves"
         "model": DEFAULT_MODEL,
         "decoder": "best",
         "scope": "nested",
+        "unit": "sentence",
         "refine": 0,
         "reorder": True,
         "review": list(REVIEWS),
+        "device": None,
         "scorer": {"@scorers": "spacy_sentorder.order_scorer.v1"},
     },
     default_score_weights={
@@ -74,9 +76,11 @@ def make_sentence_orderer(
     model: Model,
     decoder: str,
     scope: str,
+    unit: str,
     refine: int,
     reorder: bool,
     review: list[str],
+    device: str | None,
     scorer: Callable | None,
 ) -> "SentenceOrderer":
     return SentenceOrderer(
@@ -86,9 +90,11 @@ def make_sentence_orderer(
         scorer,
         decoder=decoder,
         scope=scope,
+        unit=unit,
         refine=refine,
         reorder=reorder,
         review=review,
+        device=device,
     )
 
 
@@ -106,13 +112,16 @@ class SentenceOrderer(SentenceSetPipe):
         *,
         decoder: str,
         scope: str,
+        unit: str = "sentence",
         refine: int = 0,
         reorder: bool = True,
         review: Sequence[str] = REVIEWS,
+        device: str | None = None,
     ) -> None:
-        super().__init__(nlp, name, model, scorer)
+        super().__init__(nlp, name, model, scorer, device)
         self.decoder = check_choice("decoder", decoder, DECODERS)
         self.scope = check_choice("scope", scope, SCOPES)
+        self.unit = check_choice("unit", unit, UNITS)
         if refine < 0:
             raise ValueError(f"refine must be 0 or more, not {refine}.")
         self.refine = refine
@@ -120,60 +129,18 @@ class SentenceOrderer(SentenceSetPipe):
         self.review = [check_choice("review", job, REVIEWS) for job in review]
 
     def predict(self, docs: Iterable[Doc]) -> list[Prediction]:
-        """Sentences are read first. A larger unit is then read with its own in their new order."""
         docs = list(docs)
         found = [self.readable(doc) for doc in docs]
         siblings = list(map(self._siblings, docs, (own.sentences for own in found)))
-        small = [[units for units in sets if max(map(len, units)) == 1] for sets in siblings]
-        large = [[units for units in sets if max(map(len, units)) > 1] for sets in siblings]
         jobs = [(own.sentences, self._reviews(own.sentences)) for own in found]
-        first = self._read_units(jobs, small)
-        jobs = [
-            (self._as_units(own.sentences, sets, scored["order"]), {})
-            for own, sets, scored in zip(found, large, first, strict=True)
-        ]
-        for scored, more in zip(first, self._read_units(jobs, large), strict=True):
-            scored["order"] += more["order"]
-        return [own._replace(sets=sets) for own, sets in zip(found, first, strict=True)]
-
-    def _read_units(self, jobs: list[Job], siblings: list[list[Siblings]]) -> list[Scored]:
-        """Read each Doc's sets to order, beside its other sets. A unit goes by its first leaf."""
-        heads = ([[unit.start for unit in units] for units in sets] for sets in siblings)
-        found = self.read_sets(
-            [
-                (own, {**wanted, "order": more})
-                for (own, wanted), more in zip(jobs, heads, strict=True)
-            ]
-        )
-        for scored, units in zip(
-            chain(*(own["order"] for own in found)), chain(*siblings), strict=True
-        ):
-            by_head = {unit.start: unit for unit in units}
-            scored.units = [by_head[head] for head in scored.members]
-        return found
-
-    def _as_units(
-        self, sentences: list[Sentence], sets: list[Siblings], inner: list[ScoredSet]
-    ) -> list[Sentence]:
-        """The sentences, with each unit's first reading as all of that unit's first paragraph."""
-        if not sets:
-            return sentences
-        moved: dict[range, range] = {}
-        for own in inner:
-            moved |= placed(own.units, own.posterior(self.calibration.scales).best().tolist())
-        order, read = arrange(len(sentences), moved), sentences.copy()
-        goes_on = [leaf.gap == "sentence" and not leaf.item for leaf in leaves_of(sentences)]
-        for head, *rest in chain(*sets):
-            paragraph = head, *takewhile(goes_on.__getitem__, rest)
-            text = " ".join(sentences[order[i]].normal for i in paragraph)
-            read[head] = sentences[head].through(sentences[paragraph[-1]], text)
-        return read
+        scored = read_orders(self, jobs, siblings)
+        return [own._replace(sets=sets) for own, sets in zip(found, scored, strict=True)]
 
     def _siblings(self, doc: Doc, sentences: list[Sentence]) -> list[Siblings]:
         if not self.reorder:
             return []
         leaves = leaves_of(sentences)
-        sets = sibling_sets(leaves, self.scope, pinned(read_rules(doc, leaves)))
+        sets = sibling_sets(leaves, self.scope, pinned(read_rules(doc, leaves)), self.unit)
         if (largest := max(map(len, sets), default=0)) > MAX_ORDERED:
             remedy = (
                 "Add paragraph breaks" if self.scope == "paragraph" else 'Use scope="paragraph"'

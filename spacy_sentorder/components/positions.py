@@ -41,6 +41,7 @@ from .sets import MARGIN, ScoredSet, find_passages, stitched
         "summary_method": "best",
         "section_method": "best",
         "summary_size": 3,
+        "device": None,
         "scorer": {"@scorers": "spacy_sentorder.ppd_scorer.v1"},
     },
     default_score_weights={
@@ -58,6 +59,7 @@ def make_position_distribution(
     summary_method: str,
     section_method: str,
     summary_size: int,
+    device: str | None,
     scorer: Callable | None,
 ) -> "PositionDistribution":
     return PositionDistribution(
@@ -68,6 +70,7 @@ def make_position_distribution(
         summary_method=summary_method,
         section_method=section_method,
         summary_size=summary_size,
+        device=device,
     )
 
 
@@ -86,8 +89,9 @@ class PositionDistribution(SentenceSetPipe):
         summary_size: int,
         summary_method: str = "best",
         section_method: str = "best",
+        device: str | None = None,
     ) -> None:
-        super().__init__(nlp, name, model, scorer)
+        super().__init__(nlp, name, model, scorer, device)
         if summary_size < 1:
             raise ValueError(f"summary_size must be 1 or more, not {summary_size}.")
         self.summary_size = summary_size

@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 from ..decode.calibration import Calibration, Scales
 from ..decode.posterior import Posterior
 from ..decode.scores import Floats, Scores, log_sigmoid, sigmoid
-from .coherence import flow_evidence
 from .moves import best_repair
 
 FALSE_ALARMS = 0.02
@@ -38,27 +37,6 @@ def fit_margin(texts: Sequence[Scores], calibration: Calibration) -> float:
     found = float(np.ceil(100 * np.quantile(odds, 1 - FALSE_ALARMS, method="higher")) / 100)
     enough = len(texts) * FALSE_ALARMS >= 2 and np.isfinite(found)
     return found if enough else max(margin, found)
-
-
-def fit_flow(
-    texts: Sequence[Scores], damaged: Sequence[tuple[Scores, Floats]], start: Sequence[float]
-) -> tuple[float, ...]:
-    """`damaged` also says which sentences still follow their own predecessor.
-
-    Sound sentences weigh half; shuffled ones a quarter, and those after other damage too.
-    """
-    rng = np.random.default_rng(0)
-    orders = [rng.permutation(len(scores.position)) for scores in texts]
-    shuffled = [
-        (s.take(o), np.diff(o, prepend=-1) == 1) for s, o in zip(texts, orders, strict=True)
-    ]
-    kinds = [np.concatenate(list(map(flow_evidence, texts)))]
-    for own in (shuffled, damaged):
-        rows = [flow_evidence(scores)[np.logical_not(follows)] for scores, follows in own]
-        kinds.append(np.concatenate([kinds[0][:0], *rows]))
-    sizes = np.array(list(map(len, kinds)))
-    weights = np.repeat([2, 1, 1] / sizes.clip(1), sizes) * len(texts) / 2
-    return logistic(np.concatenate(kinds), np.repeat([1, 0, 0], sizes), start, weights)
 
 
 def logistic(

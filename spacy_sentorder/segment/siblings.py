@@ -8,12 +8,13 @@ from .tree import Leaf, Node, build_tree, runs
 Siblings = list[range]
 """Two or more units that can take each other's places. A unit is a run of leaves."""
 SCOPES = "nested", "doc", "paragraph"
+UNITS = ("sentence",)
 
 _NEARLY_ALL = 0.85
 
 
 def sibling_sets(
-    leaves: Sequence[Leaf], scope: str, pinned: Collection[int] = ()
+    leaves: Sequence[Leaf], scope: str, pinned: Collection[int] = (), unit: str = "sentence"
 ) -> list[Siblings]:
     """The sets to order. One may lie inside a unit of another.
 
