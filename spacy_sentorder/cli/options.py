@@ -14,6 +14,7 @@ class Task(StrEnum):
     order = "order"
     coherence = "coherence"
     moves = "moves"
+    findings = "findings"
     summaries = "summaries"
     sections = "sections"
 
