@@ -5,21 +5,27 @@ from pathlib import Path
 import srsly
 import typer
 
-from ..training.mix import blend
+from ..io.outputs import replace_file
+from ..nn import checkpoint
+from ..training.mix import blend, read_blend
 
 app = typer.Typer()
 
 
 @app.command()
 def mix(
-    data: Path,
-    output: Path,
-    texts: int = 20000,
-    dev_texts: int = 400,
-    seed: int = 0,
-    abstracts: float = 1.0,
+    parts: Path, data: Path, output: Path, texts: int = 20000, dev_texts: int = 400, seed: int = 0
 ) -> None:
-    """Blend the corpora in DATA that the shipped weights are trained on."""
-    output.mkdir(parents=True, exist_ok=True)
-    srsly.write_jsonl(output / "train.jsonl", list(blend(data, "train", texts, seed, abstracts)))
-    srsly.write_jsonl(output / "dev.jsonl", list(blend(data, "dev", dev_texts, 0, abstracts)))
+    """Blend corpora in DATA into train and dev files, as the YAML file PARTS describes."""
+    for split, size, own_seed in (("train", texts, seed), ("dev", dev_texts, 0)):
+        records = list(blend(read_blend(parts), data, split, size, own_seed))
+        output.mkdir(parents=True, exist_ok=True)
+        srsly.write_jsonl(output / f"{split}.jsonl", records)
+
+
+@app.command()
+def languages(folder: Path, codes: list[str]) -> None:
+    """List in a checkpoint the languages that it reads."""
+    file = folder / checkpoint.FILENAME
+    network = checkpoint.loads(file.read_bytes())
+    replace_file(file, checkpoint.dumps(network, whole=False, languages=codes))

@@ -12,6 +12,7 @@ from spacy.util import minibatch, registry
 from ..annotations.examples import shuffled_example
 from ..nn.batching import batch_by_size
 from .damage import Text, cut_runs, damaged
+from .junk import junk
 from .samples import read_corpus, read_texts
 
 
@@ -20,8 +21,8 @@ class Corpus:
     """Yields shuffled examples from unlabelled texts of two or more sentences.
 
     With `train`, each call is a new epoch: the texts come in a new order with new shuffles, and
-    these shares of them are damaged and put in lower case. Without it every call gives the same
-    examples, so that scores can be compared.
+    these shares of them are damaged, put in lower case, given foreign sentences and turned into
+    junk. Without it every call gives the same examples, so that scores can be compared.
     """
 
     path: Path
@@ -31,6 +32,8 @@ class Corpus:
     seed: int = 0
     damage: float = 0.0
     lowercase: float = 0.0
+    foreign: float = 0.0
+    junk: float = 0.0
 
     def __post_init__(self) -> None:
         self._epoch = 0
@@ -43,12 +46,16 @@ class Corpus:
             self._epoch += 1
             texts = [run for text in texts for run in cut_runs(text, self.max_sentences, rng)]
         for index in rng.permutation(len(texts))[: self.limit or None].tolist():
-            sentences, truth = texts[index]
-            if self.train and rng.random() < self.damage:
-                sentences, truth = damaged(texts, index, rng)
+            sentences, truth = self._changed(texts, index, rng) if self.train else texts[index]
             if self.train and rng.random() < self.lowercase:
                 sentences = [sentence.lower() for sentence in sentences]
             yield shuffled_example(nlp.vocab, [nlp.make_doc(s) for s in sentences], rng, truth)
+
+    def _changed(self, texts: list[Text], index: int, rng: np.random.Generator) -> Text:
+        draw = rng.random()
+        if draw < self.damage + self.foreign:
+            return damaged(texts, index, rng, "" if draw < self.damage else "foreign")
+        return junk(texts, index, rng) if draw >= 1 - self.junk else texts[index]
 
     def _read(self, nlp: Language) -> list[Text]:
         if not self._texts:
@@ -67,12 +74,14 @@ def create_corpus(
     seed: int = 0,
     damage: float = 0.0,
     lowercase: float = 0.0,
+    foreign: float = 0.0,
+    junk: float = 0.0,
 ) -> Corpus:
     if path is None:
         raise ValueError("No corpus was given. Pass --paths.train and --paths.dev.")
     if max_sentences < 0 or max_sentences == 1:
         raise ValueError("max_sentences must be 2 or more, or 0 for no limit.")
-    return Corpus(Path(path), train, max_sentences, limit, seed, damage, lowercase)
+    return Corpus(Path(path), train, max_sentences, limit, seed, damage, lowercase, foreign, junk)
 
 
 @registry.readers("spacy_sentorder.sentences.v1")

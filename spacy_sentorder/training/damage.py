@@ -36,27 +36,30 @@ def cut_runs(text: Text, longest: int, rng: np.random.Generator) -> list[Text]:
     return [text.take(run) for run in runs if len(run) > 1]
 
 
-def damaged(texts: Sequence[Text], index: int, rng: np.random.Generator) -> Text:
+def damaged(texts: Sequence[Text], index: int, rng: np.random.Generator, kind: str = "") -> Text:
     """One of these texts with sentences dropped or repeated, or with foreign ones added.
 
     Moves and swaps need no copies of their own, since every text is shuffled anyway.
     """
     text = texts[index]
     n = len(text.sentences)
-    kind = rng.choice(["drop", "repeat", "foreign", "join"], p=[0.4, 0.12, 0.18, 0.3])
+    kind = kind or rng.choice(["drop", "repeat", "foreign", "join"], p=[0.4, 0.12, 0.18, 0.3])
     if kind == "drop":
         return text.take(sorted(rng.permutation(n)[: max(2, int(n * rng.uniform(0.4, 0.9)))]))
     if kind == "repeat":
         return text.take([*range(n), int(rng.integers(n))])
-    # Neighbours in a corpus tend to be of one genre, which makes them harder to tell apart.
-    others = [i for i in range(max(0, index - _NEARBY), index + _NEARBY + 1) if i < len(texts)]
-    others.remove(index)
     parts = [text if kind == "foreign" else _excerpt(text, _JOINED_SENTENCES, rng)]
-    for other in rng.permutation(others)[: rng.integers(1, 3)]:
+    for other in rng.permutation(neighbours(texts, index))[: rng.integers(1, 3)]:
         parts.append(_excerpt(texts[other], 1 if kind == "foreign" else _JOINED_SENTENCES, rng))
     truth = np.concatenate([part.truth for part in parts])
     truth["source"] = np.repeat(np.arange(len(parts)), [len(part.truth) for part in parts])
     return Text([sentence for part in parts for sentence in part.sentences], truth)
+
+
+def neighbours(texts: Sequence[Text], index: int) -> list[int]:
+    """Those near a text in its corpus tend to be of its genre, and so hard to tell from it."""
+    near = range(max(0, index - _NEARBY), min(index + _NEARBY + 1, len(texts)))
+    return [other for other in near if other != index] or [index]
 
 
 def _excerpt(text: Text, longest: int, rng: np.random.Generator) -> Text:
