@@ -15,6 +15,8 @@ class Task(StrEnum):
     coherence = "coherence"
     moves = "moves"
     findings = "findings"
+    junk = "junk"
+    units = "units"
     summaries = "summaries"
     sections = "sections"
 

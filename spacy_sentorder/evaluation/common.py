@@ -30,9 +30,12 @@ def read_samples(
     paragraphs: bool = False,
     reading: Reading = DEFAULT,
 ) -> list[Sample]:
-    """A corpus's texts, or their paragraphs of 3 or more sentences; with a limit, a random few."""
-    samples = []
-    for sentences, record in read_corpus(path, nlp, reading):
+    """A corpus's texts, or their paragraphs of 3 or more sentences; with a limit, a random few.
+
+    Where some records have the pipeline's `lang`, only those count.
+    """
+    samples, read = [], list(read_corpus(path, nlp, reading))
+    for sentences, record in [own for own in read if own.record.get("lang") == nlp.lang] or read:
         if paragraphs and (starts := starts_of(record, "paragraphs")):
             bounds = pairwise([*starts, len(sentences)])
             samples += [Sample(sentences[a:b], {}) for a, b in bounds if b - a > 2]

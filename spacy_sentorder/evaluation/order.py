@@ -1,6 +1,7 @@
 """Ordering, always of shuffled text."""
 
 from collections.abc import Sequence
+from itertools import compress
 from statistics import fmean
 from sys import maxsize
 
@@ -20,13 +21,16 @@ _LENGTHS = {
     "21-50": range(21, 51),
     "51+": range(51, maxsize),
     "over 10": range(11, maxsize),
+    "up to 12": range(13),
 }
+_MOST_SOURCES = 20
 
 
 def evaluate_order(nlp: Language, samples: Sequence[Sample]) -> Results:
-    """For each component, and for the first one by length: each metric's mean over texts."""
+    """For each component, and for the first one by length and source: each metric's mean over texts."""
     scored: dict[str, list[Row]] = {name: [] for name in _ORDERS if name in factories(nlp)}
-    texts = [sample.sentences for sample in at_least(2, samples)]
+    samples = at_least(2, samples)
+    texts = [sample.sentences for sample in samples]
     rng = np.random.default_rng(0)
     all_ranks = [rng.permutation(len(text)) for text in texts]
     # On one line, so that a sentence's own line breaks can't make paragraphs.
@@ -51,6 +55,9 @@ def evaluate_order(nlp: Language, samples: Sequence[Sample]) -> Results:
     for label, lengths in _LENGTHS.items():
         if 0 < len(some := [row for row in rows if row["n"] in lengths]) < len(rows):
             results[f"  {label} sentences"] = summarise(some)
+    sources = [str(sample.record.get("source")) for sample in samples]
+    for source in sorted({*sources}) if 1 < len({*sources}) <= _MOST_SOURCES else ():
+        results[f"  {source}"] = summarise([*compress(rows, (own == source for own in sources))])
     return results
 
 

@@ -1,4 +1,4 @@
-"""Fit coherence, which tells sound sentences from shuffled and damaged ones."""
+"""Fit coherence, which tells prose from junk, and sound sentences from shuffled and damaged."""
 
 from collections.abc import Sequence
 
@@ -7,8 +7,15 @@ import numpy as np
 from ...decode.scores import Floats, Scores
 from ...judge import fitting
 from ...judge.coherence import flow_evidence
+from ...judge.prose import COLUMNS, prose_evidence
+from ...segment.normalization import normalize
 from ..damage import Text, damaged
+from ..junk import junk
 from .reading import Reader
+
+_LEAST_FOR_JUNK = 50
+_JUNK_SHARE = 0.1
+"""How much of a corpus is taken to be junk, before it is read."""
 
 
 def fit_coherence(
@@ -22,6 +29,26 @@ def fit_coherence(
         if len(scores.position) == len(text.sentences)
     ]
     return fit_flow(sound, damage, start)
+
+
+def fit_prose(reader: Reader, pool: list[Text], start: tuple[float, ...]) -> tuple[float, ...]:
+    """Against junk that is made from the same texts. Too few texts leave `start` as it is."""
+    if len(pool) < _LEAST_FOR_JUNK:
+        return start
+    rng, stop_words = np.random.default_rng(0), reader.nlp.Defaults.stop_words
+    real = pool[::2]
+    kinds = [
+        [
+            prose_evidence(scores, list(map(normalize, text.sentences)), stop_words)
+            for scores, text in zip(reader.scores(texts), texts, strict=True)
+            if len(scores.position) == len(text.sentences) > 1
+        ]
+        for texts in (real, [junk(real, index, rng) for index in range(len(real))])
+    ]
+    sizes = np.array(list(map(len, kinds)))
+    weights = np.repeat([1 - _JUNK_SHARE, _JUNK_SHARE] / sizes.clip(1), sizes) * 5 * len(pool)
+    rows, labels = np.array([*kinds[0], *kinds[1]]), np.repeat([1, 0], sizes)
+    return fitting.logistic(rows, labels, start or (0.0,) * COLUMNS, weights)
 
 
 def _follows(text: Text) -> Floats:
