@@ -27,7 +27,7 @@ _MOST_SOURCES = 20
 
 
 def evaluate_order(nlp: Language, samples: Sequence[Sample]) -> Results:
-    """For each component, and for the first one by length and source: each metric's mean over texts."""
+    """Each metric's mean over texts, for each component; for the first, by length and source."""
     scored: dict[str, list[Row]] = {name: [] for name in _ORDERS if name in factories(nlp)}
     samples = at_least(2, samples)
     texts = [sample.sentences for sample in samples]

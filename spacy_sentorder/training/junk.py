@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 
-import numpy as np
 from numpy.random import Generator
 
 from ..annotations.truth import describe
