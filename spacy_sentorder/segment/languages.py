@@ -28,8 +28,8 @@ def other_language(sentences: Iterable[str], lang: str, stop_words: Set[str]) ->
 
 def wrong_language(found: str | None, known: str | None) -> str:
     return (
-        f"The text seems to be in '{found}', and the model reads '{known}'. "
-        f"Give --lang {found} with a --model that was trained on it."
+        f"The text seems to be in '{found}', and is being read as '{known}'. "
+        f"Give --lang {found}, with a --model that reads it."
     )
 
 

@@ -13,6 +13,7 @@ from functools import lru_cache
 import sentencex
 
 from . import words
+from .foreign_words import words_in
 from .lines import CLOSING, STOP, STOPS, Range
 
 OPENERS = "\"'“‘«„([¿¡"
@@ -21,6 +22,7 @@ OPAQUE = "ᚠ"
 
 _UNSPACED = "zh", "ja", "xx"
 _DOTTED_ORDINALS = "cs", "da", "de", "et", "fi", "hr", "hu", "nb", "pl", "sk", "sl", "sr", "tr"
+_ELIDING = "fr", "it"
 _GREEK_QUESTION = str.maketrans(";", "?")
 _END = re.compile(rf"([{STOPS}][{STOPS}]*+)({CLOSING})(\s*)", re.VERBOSE)
 _NOTE_NUMBER = re.compile(r"\d{1,3}(?:[,–-]\d{1,3})*\s+(?=[^\W\d])")
@@ -38,7 +40,17 @@ _SHORTENED = re.compile(r"\S\s+[A-Z][a-z]{1,5}\Z")
 _RUN = re.compile(r"\b([A-Z][a-z]{1,5})\.\s+\w+\Z")
 _BARE_NUMBER = re.compile(rf"(?:\A|[:{STOPS}]\s+)\d{{1,2}}\Z")
 _SURE_START = re.compile(rf"[{re.escape(OPENERS.replace('[', ''))}]*([^\W\d_]\w*)")
-_PAIRS = {"(": ")", "[": "]", "{": "}", "“": "”", "„": "“”", "«": "»", "「": "」", "（": "）"}
+_PAIRS = {
+    "(": ")",
+    "[": "]",
+    "{": "}",
+    "“": "”",
+    "„": "“”",
+    "«": "»",
+    "»": "«",
+    "「": "」",
+    "（": "）",
+}
 _PAIRED = re.compile(  # it opens with one class of characters, which is searched for quickly
     r"""[()\[\]{}“”„«»「」（）"'‘’*=^`] (?:
         (?<=[()])(?<!\s[:;].) | (?<=[\[\]{}“”„«»「」（）"])   # but no smiley
@@ -106,7 +118,7 @@ def paired(text: str) -> tuple[list[Range], bool]:
                 found += [(start, match.end()) for start in waiting.pop(mark, ())]
         elif opener := next((o for o, own in _PAIRS.items() if mark in own and waiting.get(o)), ""):
             found.append((waiting[opener].pop(), at + 1))
-        elif mark in _PAIRS:
+        elif mark in _PAIRS and (opens or mark != "»"):  # as in German, but not "Home » Shop"
             waiting.setdefault(mark, []).append(at)
     return found, any(opened for mark, opened in waiting.items() if mark[0] not in "'*`")
 
@@ -152,7 +164,8 @@ def _ends(
         return False
     next_word = following[2].rstrip(".") if len(following[2]) > 2 else following[2]
     word = _LAST_WORD.findall(before)[0].strip("'’.-")
-    lower, opening = next_word.islower(), next_word.lower() in words.OPENING
+    known = words_in(lang)
+    lower, opening = next_word.islower(), next_word.lower() in known.opening
     clear = opening and not lower and not (next_word.isupper() and len(next_word) > 1)
     if (
         next_word in ("First", "Second", "He") and following[3]
@@ -169,8 +182,8 @@ def _ends(
         if closing[:1] == ")" or (stop == "!" and word.istitle() and word != before.strip()):
             return clear  # as in "(at last!) Rome" and "on Yahoo! Mail"
         return starts
-    name = word.lower()
-    if name in words.NEVER_LAST and lang == "en" and (name == word or word.istitle()):
+    name = (re.split("['’]", word)[-1] if lang in _ELIDING else word).lower()
+    if name in known.never_last and (word.islower() or word.istitle()):
         return False
     if (
         word.isdigit()
@@ -181,15 +194,15 @@ def _ends(
     numbered = next_word[0].isdigit() or after[0] == "["
     if name == "etc":
         return not (lower or numbered)
-    if name in words.BEFORE_LABELS and word.istitle():
+    if name in known.before_labels and word.istitle():
         return clear and len(next_word) > 1
-    if name in words.ABBREVIATIONS or _is_abbreviation(word, lang) or _UNIT.search(before):
+    if name in known.abbreviations or _is_abbreviation(word, lang) or _UNIT.search(before):
         return clear
     if _SHORTENED.search(before) and _in_a_run(before, following[2]):
         return clear
     if numbered:
         short = word.istitle() and word.isalpha() and len(word) < 6
-        return not (short or name in words.BEFORE_LABELS)
+        return not (short or name in known.before_labels)
     return starts
 
 
