@@ -40,7 +40,9 @@ ELSEWHERE = re.compile(
 def run_page(tmp_path, monkeypatch, capsysbinary, encoder):
     monkeypatch.chdir(tmp_path)
     shutil.copytree(ROOT / "configs", "configs")
-    shutil.copy(ROOT / "project.yml", ".")
+    for path in (ROOT / "project.yml", *ROOT.glob("projects/*/project.yml")):
+        path.parent.relative_to(ROOT).mkdir(parents=True, exist_ok=True)
+        shutil.copy(path, path.relative_to(ROOT))
     for name in ("draft.md", "notes.txt"):
         Path(name).write_text(f"# Cake\n\n{' '.join(STORY[1:] + STORY[:1])}\n")
     texts = [

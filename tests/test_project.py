@@ -1,19 +1,32 @@
+import re
+import shlex
 import shutil
 import subprocess
 import sys
 
 import pytest
 import srsly
+import typer
 from helpers import COMPONENTS, ROOT
+from spacy.cli._util import parse_config_overrides
+from spacy.util import load_config
+from weasel.cli.run import project_run
+from weasel.util import load_project_config
 
-from spacy_sentorder.cli import workflow
+from spacy_sentorder.cli import main, workflow
+from spacy_sentorder.papers import corpora
+
+PROJECTS = [".", *sorted(f"projects/{p.parent.name}" for p in ROOT.glob("projects/*/project.yml"))]
+APPS = {"spacy_sentorder": main.app, "spacy_sentorder.cli.workflow": workflow.app}
 
 
 @pytest.fixture
 def project(tmp_path):
-    shutil.copy(ROOT / "project.yml", tmp_path)
     for folder in ("configs", "assets/smoke"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
+    for folder in PROJECTS:
+        (tmp_path / folder).mkdir(parents=True, exist_ok=True)
+        shutil.copy(ROOT / folder / "project.yml", tmp_path / folder)
     return tmp_path
 
 
@@ -31,9 +44,62 @@ def test_the_smoke_workflow_converts_trains_evaluates_and_packages(project):
 
 
 def test_a_missing_or_corrupt_asset_stops_the_workflow(project):
+    with pytest.raises(FileNotFoundError, match="train.lower is missing"):
+        workflow.verify(project / "assets", ["nips"], project / "project.yml")
+    shutil.copytree(project / "assets/smoke", project / "assets/nips/raw")
     result = run("all", project)
     assert result.returncode != 0
-    assert "train.lower is missing" in result.stderr
-    shutil.copytree(project / "assets/smoke", project / "assets/nips/raw")
-    with pytest.raises(ValueError, match="train.lower has checksum"):
-        workflow.verify(project / "assets", ["nips"], project / "project.yml")
+    assert "train.lower has checksum" in result.stderr
+
+
+def test_the_root_project_is_small():
+    assert len((ROOT / "project.yml").read_text().splitlines()) < 200
+
+
+@pytest.mark.parametrize("folder", PROJECTS)
+def test_every_script_resolves_to_real_commands_and_settings(folder, project, capsys, monkeypatch):
+    monkeypatch.chdir(project / folder)
+    config = load_project_config(project / folder)
+    monkeypatch.setattr("weasel.cli.run.load_project_config", lambda *_, **__: config)
+    for name in config["workflows"]:
+        project_run(project / folder, name, dry=True)
+        assert "Running command" in capsys.readouterr().out
+    apps = {module: typer.main.get_command(app) for module, app in APPS.items()}
+    for line in (line for command in config["commands"] for line in command["script"]):
+        assert not re.search("['\"$]", line), "Windows passes quotes on as they are"
+        _, _, module, name, *words = shlex.split(line)
+        if module in apps:
+            context = apps[module].commands[name].make_context(name, words[:])
+            assert not any(str(value).startswith("--") for value in context.params.values())
+        if path := next((word for word in words if word.endswith(".cfg")), None):
+            dotted = [word for word in words if re.match(r"--\w+\.", word)]
+            settings = [own for w in dotted for own in (w, words[words.index(w) + 1])]
+            load_config(path, parse_config_overrides(settings))
+
+
+def test_the_papers_corpora_are_all_downloaded_from_a_commit(project):
+    config = load_project_config(project / "projects/papers", overrides={"vars.data": "D"})
+    assert all(re.search("/[0-9a-f]{40}(/|$)", asset["url"]) for asset in config["assets"])
+    needed = {
+        f"D/{corpus}/raw/{file}"
+        for corpus, splits in corpora.SPLITS.items()
+        for split in splits.values()
+        for file in split.files
+    }
+    assert {asset["dest"] for asset in config["assets"]} == needed | {f"D/{corpora.REPORTS}"}
+
+
+@pytest.mark.parametrize(
+    "options, steps",
+    [([], None), (["--epochs", "3"], 48), (["--epochs", "3", "--steps", "5"], 5)],
+)
+def test_the_length_of_a_run(options, steps, project, monkeypatch):
+    asked = {}
+    monkeypatch.setattr(
+        workflow, "spacy_train", lambda *_, overrides, **__: asked.update(overrides)
+    )
+    workflow.convert("nips", [project / "assets/smoke/train.lower"], project / "16.jsonl")
+    settings = ["--paths.train", str(project / "16.jsonl"), "--training.batcher.words", "1"]
+    words = ["train", *options[:2], str(project / "configs/ppd.cfg"), "out", *options[2:]]
+    workflow.app(words + settings, standalone_mode=False)
+    assert asked.get("training.max_steps") == steps and asked["training.batcher.words"] == 1

@@ -1,5 +1,6 @@
-"""The steps that project.yml runs: `python -m spacy_sentorder.cli.workflow --help`."""
+"""The steps that the projects run: `python -m spacy_sentorder.cli.workflow --help`."""
 
+import gzip
 import sys
 from collections.abc import Iterable
 from pathlib import Path
@@ -8,10 +9,14 @@ from typing import Any
 import spacy
 import srsly
 import typer
+from spacy.cli._util import parse_config_overrides
+from spacy.cli.train import train as spacy_train
 
 from ..components.base import check_choice
+from ..io.outputs import check_output, replace_file
 from ..ml.architectures import export_checkpoint
-from ..papers import converters, leak
+from ..nn.batching import batch_by_size
+from ..papers import converters, corpora, leak
 from ..papers import tables as paper_tables
 from ..training.adapt import hold_out
 from ..training.samples import read_corpus
@@ -24,16 +29,24 @@ app.add_typer(weights.app)
 
 
 @app.command()
-def verify(data: Path, corpora: list[str], project: Path = Path("project.yml")) -> None:
+def verify(data: Path, names: list[str], project: Path = Path("project.yml")) -> None:
     """Check these corpora's files in DATA against the project's checksums."""
     assets = srsly.read_yaml(project)["assets"]
-    checksums = {asset["dest"].removeprefix("${vars.data}/"): asset["checksum"] for asset in assets}
-    for corpus in corpora:
-        files = [file for file in checksums if file.startswith(f"{corpus}/")]
+    checksums = {a["dest"].removeprefix("${vars.data}/"): a.get("checksum") for a in assets}
+    for name in names:
+        files = [file for file in checksums if file.startswith(f"{name}/")]
         if not files:
-            raise ValueError(f"{project} lists no asset of '{corpus}'.")
+            raise ValueError(f"{project} lists no asset of '{name}'.")
         for file in files:
-            converters.verify(data / file, checksums[file])
+            corpora.verify(data / file, checksums[file])
+
+
+@app.command()
+def prepare(data: Path, names: list[str]) -> None:
+    """Convert the papers' downloaded corpora in DATA, each NAME or NAME/SPLIT that it lacks."""
+    for name in names:
+        for path, records in corpora.missing_splits(data, name):
+            _write(path, records)
 
 
 @app.command()
@@ -45,11 +58,36 @@ def convert_nips(source: Path, output: Path) -> None:
 
 @app.command()
 def convert(kind: str, sources: list[Path], output: Path) -> None:
-    """Convert SOURCES to one JSONL. KIND is nips, sind, roc, accidents, earthquakes or cnndm."""
+    """Convert SOURCES to one JSONL. docs/data.md lists the KINDs."""
     read = converters.CONVERTERS[check_choice("KIND", kind, converters.CONVERTERS)]
     if not (records := [record for source in sources for record in read(source)]):
         raise ValueError(f"Found no {kind} text in {', '.join(map(str, sources))}.")
+    check_output(output, sources)
     _write(output, records)
+
+
+@app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
+def train(
+    context: typer.Context,
+    config: Path,
+    output: Path,
+    epochs: int = 0,
+    steps: int = 0,
+    resume: str = "null",
+    gpu_id: int = -1,
+) -> None:
+    """`spacy train`, for as many STEPS as given, or else EPOCHS, or else what CONFIG says."""
+    overrides = parse_config_overrides(["--paths.resume", resume, *context.args])
+    if steps:
+        overrides |= {"training.max_steps": steps, "corpora.dev.limit": steps}
+    elif epochs:
+        settings = spacy.util.load_config(config, overrides)
+        nlp = spacy.blank(settings["nlp"]["lang"])
+        texts = read_corpus(Path(settings["paths"]["train"]), nlp)
+        sizes = [sum(len(nlp.make_doc(s)) for s in text.sentences) for text in texts]
+        epoch = sum(1 for _ in batch_by_size(sizes, settings["training"]["batcher"]["words"]))
+        overrides |= {"training.max_steps": epochs * epoch, "training.eval_frequency": epoch}
+    spacy_train(config, output, use_gpu=gpu_id, overrides=overrides)
 
 
 @app.command()
@@ -74,10 +112,10 @@ def split(corpus: Path, output: Path) -> None:
 
 @app.command()
 def evaluate(
-    model: str, corpora: list[Path], output: Path | None = None, limit: int = 0, gpu_id: int = -1
+    model: str, texts: list[Path], output: Path | None = None, limit: int = 0, gpu_id: int = -1
 ) -> None:
     """Score a saved pipeline or a checkpoint on shuffled text."""
-    models.evaluate(corpora, model=model, output=output, limit=limit, gpu_id=gpu_id)
+    models.evaluate(texts, model=model, output=output, limit=limit, gpu_id=gpu_id)
 
 
 @app.command()
@@ -88,9 +126,9 @@ def export(pipeline: Path, output: Path, component: str = "sentence_orderer") ->
 
 
 def _write(path: Path, records: Iterable[dict[str, Any]]) -> None:
-    records = list(records)  # so that an error leaves no file
+    data = "".join(f"{srsly.json_dumps(record)}\n" for record in records).encode()
     path.parent.mkdir(parents=True, exist_ok=True)
-    srsly.write_jsonl(path, records)
+    replace_file(path, gzip.compress(data, mtime=0) if path.suffix == ".gz" else data)
 
 
 if __name__ == "__main__":

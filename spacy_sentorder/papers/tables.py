@@ -25,6 +25,7 @@ TABLES: dict[str, tuple[dict[str, str], *tuple[Line, ...]]] = {
         _ORDER,
         Line("B-TSort", (32.59, 61.48, 0.81, 87.97, 83.45), "btsort"),
         Line("B-TSort, `merge` decoder", (), "btsort-merge"),
+        Line("B-TSort on ALBERT", (), "albert"),
         Line("B-AON", (19.90, 55.23, 0.73, 83.65, 76.29), "baon"),
         Line("AON", (16.25, 50.50, 0.67, 80.97, 74.38), "aon"),
         Line("L-TSort", (12.19, 43.08, 0.64, 80.08, 71.11), "ltsort"),
@@ -46,9 +47,13 @@ TABLES: dict[str, tuple[dict[str, str], *tuple[Line, ...]]] = {
     ),
     "Ordering SIND captions": (
         _ORDER,
+        Line("B-TSort", (20.32, 52.23, 0.60, 78.44, 77.21), "btsort-sind"),
+        Line("B-AON", (14.30, 47.73, 0.52, 75.77, 73.48), "baon-sind"),
+        Line("AON", (13.04, 45.35, 0.48, 73.76, 72.15), "aon-sind"),
         Line("L-TSort", (10.15, 42.83, 0.47, 73.59, 71.19), "ltsort-sind"),
         Line("`base`", (), "base-sind"),
     ),
+    "Ordering ROCStories": (_ORDER, Line("B-TSort", (), "btsort-roc")),
     "Order discrimination": (
         {"shuffled": "Accuracy"},
         Line("PPD on Accidents", (94.4,), "ppd-accidents", "ppd_coherence"),
@@ -83,7 +88,8 @@ def tables(metrics: Path) -> str:
                 if row := systems.get(name):
                     cells = (_cell(row, column) for column in columns)
                     rows.append([label, f"measured on {row['texts']:,}", *cells])
-        parts.append(f"### {title}\n\n" + "".join(f"| {' | '.join(row)} |\n" for row in rows))
+        if len(rows) > 2:
+            parts.append(f"### {title}\n\n" + "".join(f"| {' | '.join(row)} |\n" for row in rows))
     return "\n".join(parts)
 
 

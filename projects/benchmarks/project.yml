@@ -1,0 +1,197 @@
+title: "Benchmarks"
+description: >-
+  Score a model on every task, and train it on other benchmarks, as docs/results.md reports.
+  `spacy project assets projects/papers` downloads NIPS, SIND, ROCStories, Accidents, Earthquakes
+  and CNN/DailyMail.
+
+vars:
+  # Where the corpora are, as a path without spaces. All projects share the folder.
+  data: "../../assets"
+  gpu_id: -1
+  # Above 0, each run trains for this many steps and scores this many texts: try 5.
+  quick: 0
+  # The two halves of `quick`, to set one alone.
+  steps: ${vars.quick}
+  limit: ${vars.quick}
+  # What the score- commands score: a shipped model's name, or a path from this folder.
+  model: "base"
+  # The split that `stories` trains on. With "train", raise `steps` too.
+  stories: "dev"
+  # Shorthands for the scripts.
+  step: "python -m spacy_sentorder.cli.workflow"
+  train: "${vars.step} train --gpu-id ${vars.gpu_id} --steps ${vars.steps}"
+  calibrate: "python -m spacy_sentorder calibrate --gpu-id ${vars.gpu_id}"
+  evaluate: "python -m spacy_sentorder evaluate --gpu-id ${vars.gpu_id} --limit ${vars.limit}"
+
+directories: ["corpus", "training", "metrics"]
+
+# These are prepared from many public files each, and have no URL of their own: docs/data.md gives
+# their origins. To use a preparation of your own, remove its checksum.
+assets:
+  - {dest: "${vars.data}/wikipedia/test.jsonl.gz", checksum: "a7b5adf13f5b9a3e528b1d702dbba4f2"}
+  - {dest: "${vars.data}/books/test.jsonl.gz", checksum: "ed6098e2eef693e4187f1dabf560a75d"}
+  - {dest: "${vars.data}/acl/test.jsonl.gz", checksum: "27cf89d73b55098478ea4e5914c82c6d"}
+  - {dest: "${vars.data}/wikinews/test.jsonl.gz", checksum: "582f6cd49738c7e99d9be581f38a915c"}
+  - {dest: "${vars.data}/wikipedia_articles/test.jsonl.gz", checksum: "db220d8d96d425418bd8583bd9a25960"}
+  - {dest: "${vars.data}/openstax/test.jsonl.gz", checksum: "92a85c4e00f7cf7fa709cac38956e437"}
+  - {dest: "${vars.data}/summeval/test.jsonl.gz", checksum: "12e66ed1739e183eca99281e25df05d6"}
+  - {dest: "${vars.data}/wiki300/test.jsonl.gz", checksum: "28b3668ddb0f02d9eaa81c22ac1de8ab"}
+  - {dest: "${vars.data}/choi/test.jsonl.gz", checksum: "f03249042cb4bc47dd8b427db5a2951a"}
+  - {dest: "${vars.data}/wikipedia_zh/train.jsonl.gz", checksum: "07e4f8ed5ef574b31fa4aec65d794abd"}
+  - {dest: "${vars.data}/wikipedia_zh/dev.jsonl.gz", checksum: "90b29a754c018906b2776464298f5a07"}
+  - {dest: "${vars.data}/wikipedia_zh/test.jsonl.gz", checksum: "bfeaf07ea3c9359410cc142cb5945502"}
+
+workflows:
+  score: [score-order, score-coherence, score-moves, score-summaries, score-sections]
+  adapt: [nips-record, stories, reports, news, chinese]
+
+commands:
+  - name: score-order
+    help: "Order shuffled paragraphs, stories and whole articles"
+    script:
+      - "${vars.step} prepare ${vars.data} nips402 roc/test sind/test"
+      - "${vars.step} verify ${vars.data} acl wikipedia books wikinews wikipedia_articles openstax"
+      - >-
+        ${vars.evaluate} --model ${vars.model} ${vars.data}/nips402/test.jsonl.gz
+        ${vars.data}/acl/test.jsonl.gz ${vars.data}/wikipedia/test.jsonl.gz
+        ${vars.data}/books/test.jsonl.gz ${vars.data}/roc/test.jsonl.gz
+        ${vars.data}/sind/test.jsonl.gz --output metrics/order.json
+      - >-
+        ${vars.evaluate} --model ${vars.model} ${vars.data}/wikinews/test.jsonl.gz
+        ${vars.data}/wikipedia_articles/test.jsonl.gz ${vars.data}/openstax/test.jsonl.gz
+        --output metrics/order-articles.json
+    no_skip: true
+
+  - name: score-coherence
+    help: "Tell texts from their shuffles, and compare with experts' ratings"
+    script:
+      - "${vars.step} prepare ${vars.data} accidents/test"
+      - "${vars.step} verify ${vars.data} wikipedia openstax summeval"
+      - >-
+        ${vars.evaluate} --model ${vars.model} ${vars.data}/accidents/test.jsonl.gz
+        ${vars.data}/wikipedia/test.jsonl.gz ${vars.data}/openstax/test.jsonl.gz
+        --output metrics/coherence.json --task coherence --paragraphs --peers
+      - >-
+        python -m spacy_sentorder evaluate --gpu-id ${vars.gpu_id} --model ${vars.model}
+        ${vars.data}/summeval/test.jsonl.gz
+        --output metrics/coherence-ratings.json --task coherence --peers --limit ${vars.quick}
+    no_skip: true
+
+  - name: score-moves
+    help: "Count false alarms, and moved sentences that are found"
+    script:
+      - "${vars.step} prepare ${vars.data} roc/test"
+      - "${vars.step} verify ${vars.data} wikipedia acl books openstax"
+      - >-
+        ${vars.evaluate} --model ${vars.model} ${vars.data}/wikipedia/test.jsonl.gz
+        ${vars.data}/acl/test.jsonl.gz ${vars.data}/books/test.jsonl.gz
+        ${vars.data}/openstax/test.jsonl.gz ${vars.data}/roc/test.jsonl.gz
+        --output metrics/moves.json --task moves --paragraphs
+    no_skip: true
+
+  - name: score-summaries
+    help: "Summarise news"
+    script:
+      - "${vars.step} prepare ${vars.data} cnndm/test"
+      - >-
+        ${vars.evaluate} --model ${vars.model} ${vars.data}/cnndm/test.jsonl.gz
+        --output metrics/summaries.json --task summaries --peers
+    no_skip: true
+
+  - name: score-sections
+    help: "Find sections"
+    script:
+      - "${vars.step} verify ${vars.data} wiki300 choi"
+      - >-
+        ${vars.evaluate} --model ${vars.model} ${vars.data}/wiki300/test.jsonl.gz
+        ${vars.data}/choi/test.jsonl.gz --output metrics/sections.json --task sections --peers
+    no_skip: true
+
+  - name: nips-record
+    help: "Train on NIPS, and score the 402 abstracts of the published figures"
+    script:
+      - "${vars.step} prepare ${vars.data} nips nips402"
+      - >-
+        ${vars.train} ../../configs/finetune.cfg training/nips --paths.train
+        ${vars.data}/nips/train.jsonl.gz --paths.dev ${vars.data}/nips/dev.jsonl.gz
+        --training.max_steps 300
+      - "${vars.calibrate} training/nips/model-best ${vars.data}/nips/dev.jsonl.gz"
+      - >-
+        ${vars.evaluate} --model training/nips/model-best ${vars.data}/nips402/test.jsonl.gz
+        --output metrics/record.json --refine 2
+    no_skip: true
+
+  - name: stories
+    help: "Train on ROCStories and on SIND, and score their test splits"
+    script:
+      - "${vars.step} prepare ${vars.data} roc/${vars.stories} roc/test sind/${vars.stories} sind/test"
+      - "${vars.step} split ${vars.data}/roc/${vars.stories}.jsonl.gz corpus/roc"
+      - >-
+        ${vars.train} ../../configs/finetune.cfg training/roc --paths.train corpus/roc/train.jsonl
+        --paths.dev corpus/roc/dev.jsonl --training.max_steps 40 --corpora.dev.limit 10
+      - "${vars.calibrate} training/roc/model-last corpus/roc/dev.jsonl"
+      - >-
+        ${vars.evaluate} --model training/roc/model-last ${vars.data}/roc/test.jsonl.gz
+        --output metrics/roc.json
+      - "${vars.step} split ${vars.data}/sind/${vars.stories}.jsonl.gz corpus/sind"
+      - >-
+        ${vars.train} ../../configs/finetune.cfg training/sind --paths.train corpus/sind/train.jsonl
+        --paths.dev corpus/sind/dev.jsonl --training.max_steps 40 --corpora.dev.limit 10
+      - "${vars.calibrate} training/sind/model-last corpus/sind/dev.jsonl"
+      - >-
+        ${vars.evaluate} --model training/sind/model-last ${vars.data}/sind/test.jsonl.gz
+        --output metrics/sind.json
+    no_skip: true
+
+  - name: reports
+    help: "Train on Accidents and on Earthquakes, and tell their texts from the published shuffles"
+    script:
+      - "${vars.step} prepare ${vars.data} accidents earthquakes"
+      - "${vars.step} split ${vars.data}/accidents/train.jsonl.gz corpus/accidents"
+      - >-
+        ${vars.train} ../../configs/finetune.cfg training/accidents
+        --paths.train corpus/accidents/train.jsonl --paths.dev corpus/accidents/dev.jsonl
+        --training.max_steps 30 --corpora.dev.limit 10
+      - "${vars.calibrate} training/accidents/model-last corpus/accidents/dev.jsonl"
+      - >-
+        ${vars.evaluate} --model training/accidents/model-last ${vars.data}/accidents/test.jsonl.gz
+        --output metrics/accidents.json --task coherence
+      - "${vars.step} split ${vars.data}/earthquakes/train.jsonl.gz corpus/earthquakes"
+      - >-
+        ${vars.train} ../../configs/finetune.cfg training/earthquakes
+        --paths.train corpus/earthquakes/train.jsonl --paths.dev corpus/earthquakes/dev.jsonl
+        --training.max_steps 30 --corpora.dev.limit 10
+      - "${vars.calibrate} training/earthquakes/model-last corpus/earthquakes/dev.jsonl"
+      - >-
+        ${vars.evaluate} --model training/earthquakes/model-last
+        ${vars.data}/earthquakes/test.jsonl.gz --output metrics/earthquakes.json --task coherence
+    no_skip: true
+
+  - name: news
+    help: "Train the fast model on summaries of news, and score it"
+    script:
+      - "${vars.step} prepare ${vars.data} cnndm"
+      - >-
+        ${vars.train} ../../configs/finetune.cfg training/cnndm --paths.train
+        ${vars.data}/cnndm/train.jsonl.gz --paths.dev ${vars.data}/cnndm/dev.jsonl.gz
+        --training.max_steps 400 --training.eval_frequency 1000 --corpora.dev.limit 10
+        --model.name fast --training.batcher.words 2000 --corpora.train.damage 0.0
+      - "${vars.calibrate} training/cnndm/model-last ${vars.data}/cnndm/dev.jsonl.gz --limit 300"
+      - >-
+        ${vars.evaluate} --model training/cnndm/model-last ${vars.data}/cnndm/test.jsonl.gz
+        --output metrics/cnndm.json --task summaries
+    no_skip: true
+
+  - name: chinese
+    help: "Train a multilingual encoder on Chinese Wikipedia, and score it"
+    script:
+      - "${vars.step} verify ${vars.data} wikipedia_zh"
+      - >-
+        ${vars.train} ../../configs/multilingual.cfg training/wikipedia_zh --paths.train
+        ${vars.data}/wikipedia_zh/train.jsonl.gz --paths.dev ${vars.data}/wikipedia_zh/dev.jsonl.gz
+        --training.max_steps 200 --training.eval_frequency 1000 --corpora.dev.limit 10
+      - "${vars.calibrate} training/wikipedia_zh/model-last ${vars.data}/wikipedia_zh/dev.jsonl.gz"
+      - >-
+        ${vars.evaluate} --model training/wikipedia_zh/model-last
+        ${vars.data}/wikipedia_zh/test.jsonl.gz --output metrics/chinese.json
+    no_skip: true
