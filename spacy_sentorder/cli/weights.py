@@ -24,8 +24,10 @@ def mix(
 
 
 @app.command()
-def languages(folder: Path, codes: list[str]) -> None:
-    """List in a checkpoint the languages that it reads."""
-    file = folder / checkpoint.FILENAME
-    network = checkpoint.loads(file.read_bytes())
-    replace_file(file, checkpoint.dumps(network, whole=False, languages=codes))
+def languages(folder: Path, output: Path, codes: list[str]) -> None:
+    """Copy a checkpoint to the folder OUTPUT, listing the languages that it reads."""
+    network = checkpoint.loads((folder / checkpoint.FILENAME).read_bytes())
+    output.mkdir(parents=True, exist_ok=True)
+    replace_file(
+        output / checkpoint.FILENAME, checkpoint.dumps(network, whole=False, languages=codes)
+    )

@@ -53,12 +53,11 @@ def blend(parts: Sequence[Part], data: Path, split: str, size: int, seed: int) -
     rng = np.random.default_rng(seed)
     for part in parts:
         records = map(json.loads, read_lines(data / part.corpus / f"{split}.jsonl.gz"))
-        texts = [
-            (text, record)
-            for record in records
-            if part.only.items() <= record.items()
-            for text in FORMS[part.form](record)
-        ]
+        chosen = (record for record in records if part.only.items() <= record.items())
+        try:
+            texts = [(text, record) for record in chosen for text in FORMS[part.form](record)]
+        except KeyError as error:
+            raise ValueError(f"As {part.form}, {part.corpus} needs the field {error}.") from None
         wanted = round(size * part.share / sum(own.share for own in parts))
         while wanted:
             runs = [(run, of) for text, of in texts for run in cut_runs(text, part.longest, rng)]
@@ -86,7 +85,8 @@ def _draw(
 
 
 def lead_of(record: Record) -> list[str]:
-    return record["sentences"][: record["sections"][1]]
+    """The first section, which is all of a text that has only one."""
+    return record["sentences"][: [*record["sections"], None][1]]
 
 
 def _whole(record: Record) -> list[Text]:
@@ -110,7 +110,8 @@ def _units(record: Record) -> list[Text]:
 
 def _body(record: Record) -> list[Text]:
     [text] = _whole(record)
-    return [text.take(range(len(lead_of(record)), len(text.sentences)))]
+    body = range(len(lead_of(record)), len(text.sentences))
+    return [text.take(body)] if len(body) > 1 else []
 
 
 def paragraphs_of(record: Record) -> list[list[str]]:
