@@ -33,8 +33,8 @@ _LISTED = {
         "admón aprox cía dpto máx mín tel ud uds uu",
     ),
     "fr": (
-        """ainsi alors après au ce cela ces cet cette cependant dans donc elle elles en enfin ensuite
-        il ils je la le les mais nous on par pour puis quand si son sur un une vous""",
+        """ainsi alors après au ce cela ces cet cette cependant dans donc elle elles en enfin
+        ensuite il ils je la le les mais nous on par pour puis quand si son sur un une vous""",
         "av bd cf dr mgr mlle mlles mm mme mmes pr st ste",
         "art chap fig tab vol",
         "apr env ex hab janv févr juil sept tél éd",
