@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from .commands import check, models, pages, score, texts
+from .commands import check, download, models, pages, score, texts
 
 app = typer.Typer(
     help="Put sentences in order, check drafts, and find summaries and sections.",
@@ -25,6 +25,7 @@ for command in (
     models.train,
     models.calibrate,
     models.evaluate,
+    download.download,
 ):
     app.command()(command)
 judge.command()(pages.make)

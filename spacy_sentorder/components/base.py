@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import chain
-from typing import Any, NamedTuple, cast
+from pathlib import Path
+from typing import Any, NamedTuple, Self, cast
 
 import numpy as np
 from spacy.language import Language
@@ -21,6 +22,7 @@ from ..decode.scores import Scores
 from ..ml.architectures import SetModel, calibration_of, network_of
 from ..ml.engine import Sets, TrainingSets, guard_forks
 from ..ml.listener import find_upstream
+from ..ml.shim import weights_beside
 from ..nn.base import own_precision
 from .languages import without_foreign
 from .sets import ScoredSet
@@ -182,6 +184,14 @@ class SentenceSetPipe(TrainablePipe):
         for example, doc in zip(redone, docs, strict=True):
             example.predicted = doc
         return super().score(shuffled + redone, **kwargs)
+
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        with weights_beside(Path(path)):
+            super().to_disk(path, exclude=exclude)
+
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
+        with weights_beside(Path(path)):
+            return super().from_disk(path, exclude=exclude)
 
     def _training_sets(
         self, examples: Iterable[Example]

@@ -1,7 +1,11 @@
 """The Thinc shim. It starts empty, because factories also run in `spacy.load`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import partial
 from hashlib import sha256
+from pathlib import Path
 from typing import Any, cast
 
 import torch
@@ -12,7 +16,11 @@ from ..decode.scores import Scores
 from ..nn import checkpoint
 from ..nn.base import Network
 from ..nn.network import Settings
+from ..nn.store import Store
 from .engine import Engine, Sets, shared_engine, texts
+
+current_store: ContextVar[Store | None] = ContextVar("current_store", default=None)
+"""Where weights are saved and found, in place of the bytes that Thinc passes to and from a shim."""
 
 
 class NetworkShim(Shim):
@@ -78,11 +86,13 @@ class NetworkShim(Shim):
             self.from_bytes(self.to_bytes())
 
     def to_bytes(self) -> bytes:
-        return checkpoint.dumps(self.engine.network, whole=True, calibration=self.fitted)
+        network, store = self.engine.network, current_store.get()
+        return checkpoint.dumps(network, whole=True, calibration=self.fitted, store=store)
 
     def from_bytes(self, data: bytes) -> "NetworkShim":
         key, self.fitted = sha256(data).digest(), None
-        self._model = shared_engine(key, lambda: checkpoint.loads(data), self.device)
+        load = partial(checkpoint.loads, data, current_store.get())
+        self._model = shared_engine(key, load, self.device)
         return self
 
     def __getstate__(self) -> dict[str, Any]:
@@ -92,6 +102,20 @@ class NetworkShim(Shim):
         self.__dict__.update(state)
         if self._model:
             self.from_bytes(self._model)
+
+
+@contextmanager
+def weights_beside(folder: Path) -> Iterator[None]:
+    """Around saving or loading the model of the component in this folder. In a pipeline's folder
+    the components share their weights, and anywhere else each holds its own."""
+    store = Store(folder)
+    in_pipeline = all((folder.parent / name).is_file() for name in ("config.cfg", "meta.json"))
+    token = current_store.set(store if in_pipeline or store.is_used() else None)
+    try:
+        yield
+    finally:
+        current_store.reset(token)
+    store.tidy()
 
 
 def check_language(network: Network, lang: str) -> None:

@@ -1,7 +1,8 @@
 """The checkpoint format: one safetensors file, whose tensor `description` holds JSON.
 
 A light checkpoint holds what was trained and names its encoder. A whole one, as in a saved
-pipeline, holds the encoder and its tokenizer too. The papers' networks are always whole.
+pipeline, holds the encoder and its tokenizer too. The papers' networks are always whole. With a
+`Store`, the tensors lie in files that several checkpoints share, which the description names.
 """
 
 import json
@@ -18,6 +19,7 @@ from .base import Network
 from .encoder import EncoderShape
 from .hub import fetch, load_pretrained
 from .network import OnePass, Settings
+from .store import Store
 
 FORMAT = 4
 FILENAME = "checkpoint.safetensors"
@@ -59,6 +61,7 @@ def dumps(
     whole: bool,
     languages: Sequence[str] = (),
     calibration: Calibration | None = None,
+    store: Store | None = None,
 ) -> bytes:
     """`languages` and `calibration` take the place of the network's own."""
     description, tensors = network.take_apart(whole)
@@ -67,11 +70,15 @@ def dumps(
         "languages": list(languages or network.languages),
         "calibration": (calibration or network.calibration).to_dict(),
     }
+    if store:
+        # Networks that were trained apart still share their frozen part.
+        trained = {n: tensors.pop(n) for n in network.trained_parameters() if n in tensors}
+        description["parts"], tensors = [store.put(save(own)) for own in (tensors, trained)], {}
     encoded = bytearray(json.dumps(description).encode())
     return save(tensors | {"description": torch.frombuffer(encoded, dtype=torch.uint8)})
 
 
-def loads(data: bytes) -> Network:
+def loads(data: bytes, store: Store | None = None) -> Network:
     try:
         tensors = load(data)
         description = json.loads(tensors.pop("description").numpy().tobytes())
@@ -87,6 +94,10 @@ def loads(data: bytes) -> Network:
     description = description if version == FORMAT else _migrated(description)
     if (kind := description["network"]) not in LOADERS:
         raise ValueError(f"The checkpoint holds a '{kind}' network. Import the code that made it.")
+    for part in description.get("parts", ()):
+        if store is None:
+            raise ValueError("This model's weights lie beside it. Open it with spacy.load.")
+        tensors |= load(store.get(part))
     network = LOADERS[kind](description, tensors)
     network.languages = tuple(description["languages"])
     network.calibration = Calibration.from_dict(description["calibration"])

@@ -5,6 +5,8 @@ This is the one module that knows transformers' configuration and tensor names.
 
 import json
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,6 +16,16 @@ from torch import Tensor
 
 from .encoder import EncoderShape
 
+TAILS: dict[tuple[str, str | None], tuple[str, str, str]] = {
+    ("facebook/bart-large-mnli", "d7645e127eaf1aefc7862fd59a17a5aa8558b8ce"): (
+        "model.encoder.embed_positions.weight",
+        "337ca2b0b03878fd8cf407880fc9ec5c5b4d3960be40a3b2b1ca227d78a65eac",
+        "cfbb687dbbd9df99fe865e1860350a22aebac4d26ee4bcb50217f1df606a018e",
+    )
+}
+"""The fields of a `download.Tail`, for models whose encoder lies after their decoder."""
+
+_WEIGHTS = "model.safetensors"
 _MODEL_TYPES = ("albert", "bart", "bert", "roberta", "xlm-roberta")
 _BERT_LAYER = {
     "qkv": ("attention.self.query", "attention.self.key", "attention.self.value"),
@@ -73,17 +85,39 @@ def fetch(source: str, filename: str, revision: str | None = None) -> Path:
         return path
     from huggingface_hub import hf_hub_download
 
-    try:
+    with _explained(source, filename):
         return Path(hf_hub_download(source, filename, revision=revision))
+
+
+def fetch_weights(source: str, revision: str | None) -> Path:
+    """A file with the encoder's tensors. Of a known model, no others are downloaded."""
+    if Path(source).is_dir() or (source, revision) not in TAILS:
+        return fetch(source, _WEIGHTS, revision)
+    from huggingface_hub import hf_hub_url
+
+    from .download import Tail, download_tail
+
+    # In the hub's cache, so that the user's settings and tools for that apply to it too.
+    tail, snapshot = Tail(*TAILS[source, revision]), fetch(source, "config.json", revision).parent
+    own = snapshot / "encoder-only.safetensors"
+    for path in (own, snapshot / _WEIGHTS, snapshot.parents[1] / "blobs" / tail.whole_sha256):
+        if path.is_file():
+            return path
+    with _explained(source, _WEIGHTS):
+        download_tail(hf_hub_url(source, _WEIGHTS, revision=revision), tail, own)
+    return own
+
+
+@contextmanager
+def _explained(source: str, filename: str) -> Iterator[None]:
+    try:
+        yield
     except Exception as error:  # the client raises its own, its HTTP library's and the system's
-        command = f"hf download {source} {filename}" + (
-            f" --revision {revision}" if revision else ""
-        )
         raise OSError(
             f"Could not get {filename} of '{source}' from huggingface.co, and no folder has that "
             f"name ({_causes(error)}). Check the name, the connection and HF_HUB_OFFLINE; "
-            f"`{command}` tries the download alone. For a machine without a network, save the "
-            "pipeline elsewhere with nlp.to_disk(folder) and open it with spacy.load(folder)."
+            "`sentorder download` tries the download alone. For a machine without a network, save "
+            "the pipeline elsewhere with nlp.to_disk(folder) and open it with spacy.load(folder)."
         ) from error
 
 
@@ -130,7 +164,7 @@ def load_pretrained(source: str, revision: str | None) -> Pretrained:
         running_text=kind == "bart",
     )
     tokenizer = fetch(source, "tokenizer.json", revision).read_text(encoding="utf-8")
-    tensors = _convert(fetch(source, "model.safetensors", revision), kind, shape)
+    tensors = _convert(fetch_weights(source, revision), kind, shape)
     tensors["positions"] = tensors["positions"][first_position:].clone()
     return Pretrained(shape, tensors, tokenizer)
 
