@@ -10,7 +10,8 @@ from spacy.tokens import Doc, Span
 
 from ..decode.scores import Floats, Ints
 from ..judge import positions
-from .orders import order_moves, ordered_text, revised_text
+from .findings import order_findings, order_moves, revised_text
+from .orders import ordered_text
 from .records import ORDER, POSITION, Record
 from .sentences import sentence_spans
 from .sets import precedence
@@ -62,12 +63,12 @@ def order_rank(sent: Span) -> int:
 
 
 def doc_ppd(doc: Doc) -> Floats:
-    records = POSITION.of_doc(doc)
+    records = POSITION.of_doc(doc, "ppd")
     return _stack_ppds(records)
 
 
 def sentence_ppd(sent: Span) -> Floats:
-    return np.array(POSITION.of_sentence(sent)["ppd"])
+    return np.array(POSITION.of_sentence(sent, "ppd")["ppd"])
 
 
 def expected_quantile(sent: Span) -> float:
@@ -83,7 +84,7 @@ def summary_score(sent: Span) -> float | None:
 
 
 def ppd_order(doc: Doc) -> list[int]:
-    records = POSITION.of_doc(doc)
+    records = POSITION.of_doc(doc, "ppd")
     read, ppd = _read_ppds(records)
     order = np.arange(len(records))
     order[read] = read[positions.ppd_order(ppd, np.array([records[i]["tie_break"] for i in read]))]
@@ -91,11 +92,11 @@ def ppd_order(doc: Doc) -> list[int]:
 
 
 def ppd_coherence(doc: Doc) -> float | None:
-    return positions.ppd_coherence(_read_ppds(POSITION.of_doc(doc))[1])
+    return positions.ppd_coherence(_read_ppds(POSITION.of_doc(doc, "ppd"))[1])
 
 
 def ppd_breaks(doc: Doc) -> list[int]:
-    read, ppd = _read_ppds(POSITION.of_doc(doc))
+    read, ppd = _read_ppds(POSITION.of_doc(doc, "ppd"))
     return read[positions.ppd_breaks(ppd)].tolist() if len(read) else []
 
 
@@ -137,6 +138,7 @@ _EXTENSIONS: list[tuple[type[Doc] | type[Span], str, dict[str, Any]]] = [
     (Doc, "order_confidence", {"getter": order_confidence}),
     (Doc, "unread_language", {"getter": unread_language}),
     (Doc, "order_coherence", {"getter": order_coherence}),
+    (Doc, "order_findings", {"getter": order_findings}),
     (Doc, "order_moves", {"getter": order_moves}),
     (Doc, "revised_text", {"getter": revised_text}),
     (Doc, "ppd", {"getter": doc_ppd}),

@@ -104,9 +104,10 @@ def _length(doc: Doc) -> int:
 
 
 ORDER = Records("sentorder_order", "sentence_orderer")
-"""`rank`; `flow`; and `move`, which is None or holds the move's number, source, target and
-confidence. The first record also has the Doc's `sets`, `confidence` and `unread` language."""
+"""`rank`; `flow`; `move`, which is None or holds the move's number, source, target and
+confidence; and `finding`, which is None or a `StoredFinding` that starts at this sentence.
+The first record also has the Doc's `sets`, `confidence` and `unread` language."""
 POSITION = Records("sentorder_position", "position_distribution")
 """`ppd`; `tie_break`, the sentence's place in the canonical order; `summary`, a flag;
-`summary_score`; and `section`, a flag on each section's first sentence. The first record also has
-the `unread` language."""
+`summary_score`; `section`, a flag on each section's first sentence; and `topic_change`, the
+log-odds that a section starts there, or None. The first record also has the `unread` language."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from math import isnan
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from spacy.language import Language
@@ -20,20 +20,25 @@ from ..decode.merge import sparse_precedence
 from ..decode.posterior import Posterior, link_log_probs, pair_log_probs
 from ..decode.rules import Rule, plan
 from ..decode.scores import MAX_ORDERED, Scores, score_from
-from ..judge.coherence import flow
-from ..judge.moves import suggest_moves
 from ..ml.architectures import network_of
 from ..ml.engine import Sets, texts
 from ..ml.losses import order_loss
 from ..ml.shim import check_language
-from ..segment.siblings import SCOPES, UNITS, Siblings, sentence_runs, sibling_sets
-from ..segment.tree import paragraphs
+from ..segment.siblings import SCOPES, UNITS, Siblings, sibling_sets
 from ..segment.writer import arrange
-from .base import DEFAULT_MODEL, Prediction, SentenceSetPipe, Wanted, check_choice
-from .sets import MARGIN, ScoredSet, find_passages, stitched
+from .base import DEFAULT_MODEL, Prediction, SentenceSetPipe, check_choice
+from .coherence import find_flows
+from .findings import to_records
+from .review import Review, read_contexts
+from .sets import MARGIN, ScoredSet, find_passages
 from .units import read_orders
 
 REVIEWS = "coherence", "moves"
+
+
+class Verdict(NamedTuple):
+    prediction: Prediction
+    review: Review | None
 
 
 @Language.factory(
@@ -46,6 +51,7 @@ REVIEWS = "coherence", "moves"
         "doc._.constraints",
         "doc._.order_confidence",
         "doc._.order_coherence",
+        "doc._.order_findings",
         "doc._.order_moves",
         "doc._.revised_text",
         "span._.order_rank",
@@ -59,6 +65,7 @@ REVIEWS = "coherence", "moves"
         "refine": 0,
         "reorder": True,
         "review": list(REVIEWS),
+        "threshold": 0.5,
         "device": None,
         "scorer": {"@scorers": "spacy_sentorder.order_scorer.v1"},
     },
@@ -80,6 +87,7 @@ def make_sentence_orderer(
     refine: int,
     reorder: bool,
     review: list[str],
+    threshold: float,
     device: str | None,
     scorer: Callable | None,
 ) -> "SentenceOrderer":
@@ -94,6 +102,7 @@ def make_sentence_orderer(
         refine=refine,
         reorder=reorder,
         review=review,
+        threshold=threshold,
         device=device,
     )
 
@@ -116,6 +125,7 @@ class SentenceOrderer(SentenceSetPipe):
         refine: int = 0,
         reorder: bool = True,
         review: Sequence[str] = REVIEWS,
+        threshold: float = 0.5,
         device: str | None = None,
     ) -> None:
         super().__init__(nlp, name, model, scorer, device)
@@ -127,14 +137,28 @@ class SentenceOrderer(SentenceSetPipe):
         self.refine = refine
         self.reorder = reorder
         self.review = [check_choice("review", job, REVIEWS) for job in review]
+        if not 0 < threshold <= 1:
+            raise ValueError(f"threshold must be above 0 and at most 1, not {threshold}.")
+        self.threshold = threshold
 
-    def predict(self, docs: Iterable[Doc]) -> list[Prediction]:
+    def predict(self, docs: Iterable[Doc]) -> list[Verdict]:
         docs = list(docs)
         found = [self.readable(doc) for doc in docs]
         siblings = list(map(self._siblings, docs, (own.sentences for own in found)))
-        jobs = [(own.sentences, self._reviews(own.sentences)) for own in found]
-        scored = read_orders(self, jobs, siblings)
-        return [own._replace(sets=sets) for own, sets in zip(found, scored, strict=True)]
+        reviews = list(map(self._review, docs, found))
+        jobs = [(own.sentences, self._passages(own.sentences)) for own in found]
+        for (_, wanted), review in zip(jobs, reviews, strict=True):
+            wanted["moves"] = review.first_sets() if review else []
+        scored = read_orders(self, [*jobs], siblings)
+        read_contexts(self, [(r, sets) for r, sets in zip(reviews, scored, strict=True) if r])
+        predictions = (own._replace(sets=sets) for own, sets in zip(found, scored, strict=True))
+        return list(map(Verdict, predictions, reviews))
+
+    def _review(self, doc: Doc, found: Prediction) -> Review | None:
+        if "moves" not in self.review:
+            return None
+        pins = set() if found.unread else pinned(read_rules(doc, leaves_of(found.sentences)))
+        return Review(found.sentences, pins, self._stop_words, self.calibration)
 
     def _siblings(self, doc: Doc, sentences: list[Sentence]) -> list[Siblings]:
         if not self.reorder:
@@ -151,13 +175,10 @@ class SentenceOrderer(SentenceSetPipe):
             )
         return sets
 
-    def _reviews(self, sentences: list[Sentence]) -> Wanted:
+    def _passages(self, sentences: list[Sentence]) -> dict[str, list[list[int]]]:
         wanted = {}
         if "coherence" in self.review:
             wanted["coherence"] = find_passages(sentences, range(len(sentences)), MARGIN)
-        if "moves" in self.review:
-            runs = sentence_runs(leaves_of(sentences))
-            wanted["moves"] = [p for run in runs for p in find_passages(sentences, run, 0)]
         return wanted
 
     def read(self, sets: Sets) -> list[Scores]:
@@ -190,8 +211,8 @@ class SentenceOrderer(SentenceSetPipe):
     def text_loss(self, scores: Scores, truth: Truth) -> tuple[float, Scores]:
         return order_loss(scores, truth)
 
-    def set_annotations(self, docs: Iterable[Doc], scores: list[Prediction]) -> None:
-        for doc, (sentences, sets, unread) in zip(docs, scores, strict=True):
+    def set_annotations(self, docs: Iterable[Doc], scores: list[Verdict]) -> None:
+        for doc, ((sentences, sets, unread), review) in zip(docs, scores, strict=True):
             leaves = leaves_of(sentences)
             rules = [] if unread else read_rules(doc, leaves)
             records: list[Record] = [{} for _ in sentences]
@@ -203,15 +224,12 @@ class SentenceOrderer(SentenceSetPipe):
                 whole["sets"] = [own.to_record() for own in ordered]
                 whole["confidence"] = 0.0 if unread else confidence
             if "coherence" in sets:
-                flows = stitched(
-                    sets["coherence"], lambda own: flow(own, self.calibration.flow), len(sentences)
-                )
+                flows = find_flows(sentences, sets["coherence"], self._stop_words, self.calibration)
                 for record, value in zip(records, flows.tolist(), strict=True):
                     record["flow"] = None if isnan(value) else value
-            if "moves" in sets:
-                moves = self._find_moves(sets["moves"], paragraphs(leaves), pinned(rules))
-                for index, record in enumerate(records):
-                    record["move"] = moves.get(index)
+            if review:
+                for record, own in zip(records, to_records(review, self.threshold), strict=True):
+                    record |= own
             for record in records[:1]:
                 record |= whole
             ORDER.write(doc, [sentence.span for sentence in sentences], records, self.name)
@@ -231,20 +249,3 @@ class SentenceOrderer(SentenceSetPipe):
                 OrderedSet(scored.units, order, pairs.tolist(), links.tolist(), own, scales)
             )
         return ordered, confidence
-
-    def _find_moves(
-        self, passages: list[ScoredSet], paragraphs: list[range], pinned: set[int]
-    ) -> dict[int, list[float]]:
-        """The `move` record of each sentence that should move."""
-        owners = np.searchsorted(
-            [p.stop for p in paragraphs], [max(p.members) + 1 for p in passages]
-        )
-        moves: dict[int, list[float]] = {}
-        for passage, parts in zip(passages, np.bincount(owners)[owners], strict=True):
-            slots = sorted(passage.members)
-            pins = [place for place, slot in enumerate(slots) if slot in pinned]
-            given = passage.posterior(self.calibration.scales).take(np.argsort(passage.members))
-            for step in suggest_moves(given, self.calibration.move_margin, pins, parts):
-                places = slots[step.source], slots[step.target]
-                moves[slots[step.sentence]] = [len(moves), *places, step.confidence]
-        return moves

@@ -33,16 +33,44 @@ class SummaryWeights(NamedTuple):
     word_cost: float
     trusted: float
     """From this `ppd_coherence` on, the given order is taken to mean something."""
+    long_text: float = 0.0
+    """How fast a word's cost falls as a text grows, since its summary grows too."""
+    saturation: float = 0.0
+    """How much less each further use of a word counts."""
+    stem: int = 0
+    """Words that share this many first letters count as one. With 0, only equal words do."""
+
+
+class FindingWeights(NamedTuple):
+    """Each tuple but the first has a weight for each column of that kind's evidence."""
+
+    doubts: tuple[float, ...]
+    """Above any of these values of `doubts`, a paragraph is read again among its neighbours."""
+    repair: tuple[float, ...]
+    transfer: tuple[float, ...]
+    stray: tuple[float, ...]
+
+
+UNFITTED = FindingWeights(
+    (-1.0, 0.5, 0.9),
+    (1.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, -1.0, 1.3),
+    (0.1, 0.3, 0.1, 0.0, 0.0, 0.0, 0.0, -3.0),
+    (0.0, 0.0, -1.0, 0.0, 0.0, 0.0, 0.0, 4.0, 0.0, -2.0, -3.0),
+)
+"""For a model that has none of its own."""
 
 
 class Calibration(NamedTuple):
     scales: Scales
     move_margin: float
-    """Log-odds that a move must win beyond its share of the prior."""
+    """Log-odds that each further move of a repair must win beyond its share of the prior."""
     flow: tuple[float, ...]
     """A weight for each column of `flow_evidence`."""
     sections: SectionWeights
     summaries: SummaryWeights
+    findings: FindingWeights = UNFITTED
+    prose: tuple[float, ...] = ()
+    """A weight for each column of `prose_evidence`, or none."""
 
     def to_dict(self) -> dict[str, Any]:
         parts = self._asdict().items()
@@ -57,6 +85,8 @@ class Calibration(NamedTuple):
             tuple(stored["flow"]),
             SectionWeights(**sections),
             SummaryWeights(**stored["summaries"]),
+            UNFITTED._replace(**{k: tuple(v) for k, v in stored.get("findings", {}).items()}),
+            tuple(stored.get("prose", ())),
         )
 
 

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from spacy.language import Language
 
-from ..annotations.orders import replay_moves
+from ..annotations.findings import replay_moves
+from ..training.faults import displaced
 from ..training.samples import Sample
 from .common import Results, at_least, estimate, process
 
@@ -21,13 +22,3 @@ def evaluate_moves(nlp: Language, samples: Sequence[Sample]) -> Results:
         restored.append([damaged[index] for index in replay_moves(second)[1]] == sound)
     row = {"texts": len(pairs), **estimate("false_alarms", alarms), **estimate("flagged", flagged)}
     return {"order_moves": row | estimate("restored", restored)}
-
-
-def displaced(items: Sequence, rng: np.random.Generator) -> list:
-    """A copy with one of three or more items moved by two or more places."""
-    source = target = 0
-    while abs(source - target) < 2:
-        source, target = rng.integers(len(items), size=2)
-    moved = list(items)
-    moved.insert(target, moved.pop(source))
-    return moved

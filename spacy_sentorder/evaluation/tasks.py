@@ -12,10 +12,12 @@ from ..io.streams import CHECKING, SCORING
 from . import peers
 from .coherence import evaluate_coherence
 from .common import Results, Row, check_readable, read_samples
+from .junk import evaluate_junk
 from .moves import evaluate_moves
 from .order import evaluate_order
 from .sections import evaluate_sections
 from .summaries import evaluate_summaries
+from .units import evaluate_units
 
 
 class Task(NamedTuple):
@@ -34,6 +36,8 @@ TASKS = {
         peers.coherence_peers,
     ),
     "moves": Task(CHECKING, evaluate_moves),
+    "junk": Task(SCORING, evaluate_junk),
+    "units": Task({ORDERER: {"unit": "paragraph", "review": []}}, evaluate_units),
     "summaries": Task(_NO_SECTIONS, evaluate_summaries, peers.summary_peers),
     "sections": Task({POSITIONS: {}}, evaluate_sections, peers.section_peers),
 }

@@ -19,6 +19,7 @@ FALSE_ALARMS = 0.02
 
 _PRIOR = 10.0
 """The precision of a normal prior on each weight."""
+_LOOSER = 1.5
 _Weights = TypeVar("_Weights", bound=tuple)
 
 
@@ -33,7 +34,8 @@ def fit_caution(texts: Sequence[Scores], scales: Scales) -> Scales:
 def fit_margin(texts: Sequence[Scores], calibration: Calibration) -> float:
     """Too few texts to show the rate of false alarms can raise the margin, but not lower it."""
     margin, scales = calibration.move_margin, calibration.scales
-    odds = [best_repair(Posterior.of(scores, scales), margin)[1] for scores in texts]
+    repairs = (best_repair(Posterior.of(scores, scales), margin) for scores in texts)
+    odds = [repair.odds for repair in repairs if repair]
     found = float(np.ceil(100 * np.quantile(odds, 1 - FALSE_ALARMS, method="higher")) / 100)
     enough = len(texts) * FALSE_ALARMS >= 2 and np.isfinite(found)
     return found if enough else max(margin, found)
@@ -74,3 +76,14 @@ def descend(
             if len(gains) >= 10 and gains.mean() > 2 * gains.std() / np.sqrt(len(gains)):
                 best, least = tried, own
     return best
+
+
+def logistic_at_scale(evidence: Floats, labels: NDArray, start: Sequence[float]) -> list[float]:
+    """For columns of any spread, the last of them constant, which the prior leaves nearly free."""
+    centre, spread = evidence.mean(axis=0), evidence.std(axis=0).clip(0.3) / _LOOSER
+    centre[-1], spread[-1] = 0, 0.02
+    first = np.array(start) * spread
+    first[-1] += centre @ start * spread[-1]
+    values = np.array(logistic((evidence - centre) / spread, labels, first.tolist())) / spread
+    values[-1] -= centre @ values
+    return values.round(3).tolist()

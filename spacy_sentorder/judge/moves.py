@@ -6,12 +6,13 @@ and each gets that share of the prior, so that false alarms don't grow with its 
 
 from bisect import bisect_left
 from collections.abc import Collection, Iterator, Sequence
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 
 from ..decode.posterior import Posterior
-from ..decode.scores import Ints, sigmoid
+from ..decode.scores import Ints
 
 
 class Step(NamedTuple):
@@ -19,62 +20,68 @@ class Step(NamedTuple):
     source: int
     """Its index once the earlier steps are taken."""
     target: int
-    confidence: float
+
+
+class Repair(NamedTuple):
+    order: Ints
+    faults: int
+    """The moves that it takes. A swap counts as one."""
+    odds: float
+    """The log-odds that each of them wins."""
 
 
 def best_repair(
-    posterior: Posterior, margin: float, pinned: Collection[int] = ()
-) -> tuple[Ints, float]:
-    """For sentences numbered as given: another order, and the log-odds that each move wins."""
+    posterior: Posterior, margin: float, held: Collection[int] = (), swaps: bool = False
+) -> Repair | None:
+    """Another order for sentences numbered as given, even where the given one is better."""
     n = posterior.n
     given: Ints = np.arange(n)
-    untouched = posterior.score(given)
-    repair, odds, most = given, -np.inf, -np.inf
-    for order in (*_greedy_repairs(posterior, pinned), posterior.best()):
-        count = n - len(longest_rising(order.tolist()))
-        if count and all(order[index] == index for index in pinned):
-            won = posterior.score(order) - untouched - count * 2 * np.log(n - 1)
-            if won - count * margin > most:
-                repair, odds, most = order, won / count, won - count * margin
-    return repair, float(odds)
+    regions = np.searchsorted(sorted(held), given) + np.searchsorted(sorted(held), given + 1)
+    orders = [*_greedy_repairs(posterior, regions), posterior.best()]
+    counted = [(order, n - len(longest_rising(order.tolist()))) for order in orders]
+    if swaps:
+        counted += [(_swapped(n, *pair), 1) for pair in combinations(range(n), 2)]
+    untouched, best, most = posterior.score(given), None, -np.inf
+    for order, faults in counted:
+        if faults and (regions[order] == regions).all():
+            won = posterior.score(order) - untouched - faults * 2 * np.log(n - 1)
+            if won - faults * margin > most:
+                best, most = Repair(order, faults, float(won / faults)), won - faults * margin
+    return best
 
 
-def suggest_moves(
-    posterior: Posterior, margin: float, pinned: Collection[int] = (), parts: int = 1
-) -> list[Step]:
-    """`parts` is the number of passages in the paragraph, which share its prior."""
-    repair, odds = best_repair(posterior, margin, pinned)
-    odds -= margin + np.log(parts)
-    if odds <= 0:
-        return []
-    wanted: list[int] = repair.tolist()
-    settled = set(longest_rising(wanted))
-    current = sorted(wanted)
-    steps = []
+def steps_to(wanted: Sequence[int], settled: Collection[int]) -> list[Step]:
+    """The moves that give this order of the sorted sentences, and leave the settled ones alone."""
+    current, steps = sorted(wanted), []
     for place, sentence in enumerate(wanted):
         if sentence not in settled:
             source = current.index(sentence)
             current.pop(source)
             target = current.index(wanted[place - 1]) + 1 if place else 0
             current.insert(target, sentence)
-            steps.append(Step(sentence, source, target, float(sigmoid(np.array(odds)))))
+            steps.append(Step(sentence, source, target))
     return steps
 
 
-def _greedy_repairs(posterior: Posterior, pinned: Collection[int]) -> Iterator[Ints]:
+def _swapped(n: int, first: int, second: int) -> Ints:
+    order = np.arange(n)
+    order[[first, second]] = second, first
+    return order
+
+
+def _greedy_repairs(posterior: Posterior, regions: Ints) -> Iterator[Ints]:
     """The order after the best single move, then after each next one while they gain anything."""
     n = posterior.n
     order = np.arange(n)
-    regions = np.searchsorted(sorted(pinned), order) + np.searchsorted(sorted(pinned), order + 1)
     others = ~np.eye(n, dtype=bool)
-    reachable = (regions[:, None] == regions) & others  # without passing a pin
+    reachable = (regions[:, None] == regions) & others  # without passing a held sentence
     without = others.nonzero()[1].reshape(n, max(0, n - 1))
-    for _ in range(n - 1):
+    for done in range(n - 1):
         rests = order[without]
         gained = posterior.insertion_scores(rests, order[:, None])
         gains = np.where(reachable, gained - gained.diagonal()[:, None], -np.inf)
         source, target = divmod(int(gains.argmax()), n)
-        if gains[source, target] <= 0:
+        if gains[source, target] <= (0 if done else -np.inf):
             return
         order = np.concatenate([rests[source, :target], [order[source]], rests[source, target:]])
         yield order

@@ -26,7 +26,7 @@ _MARKDOWN_BLOCK = re.compile(
 )
 _MARKDOWN_INLINE = re.compile(
     r"""\]\((?:https?:|[\w./\#-]+[./\#]\w)[^\s()]{0,2000}+[\s)]
-    | </(?:a|span|p|div|li|h[1-6]|pre|code|script|style|table|body|html)>""",
+    | <!--\s*sentorder\b | </(?:a|span|p|div|li|h[1-6]|pre|code|script|style|table|body|html)>""",
     re.VERBOSE,
 )
 _FENCE = re.compile(rf"{_LINE} {{0,3}}```", re.MULTILINE)

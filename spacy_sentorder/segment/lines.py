@@ -11,6 +11,7 @@ CLOSING = r"""(?:
     ["'”’»)\]」』）] | [*_`]++ | == | \^\^ | </\w++> | \x1b\[[\d;]*+m | &nbsp;  # markup
   | [⁰¹²³⁴-⁹†‡]++(?:[,⁻˒][⁰¹²³⁴-⁹]++)* | \[[^\[\]\n]{1,30}\](?::\s?\d[\d–-]*+)?     # notes
   | \s{1,3}\[[\d\s,;.…–-]{1,30}\](?=\s*+(?:\Z|[^a-z,;:]))
+  | (?:[“‘«]|\s»)(?!\S)                                                   # German, French
   | \s(?:…|\.\.\.)(?!\S)
   | \s?[\u2600-\u27bf\U0001f000-\U0001faff][\ufe0f\u200d]*+                  # emoji
 ){0,12}+"""
@@ -44,6 +45,11 @@ def blocks(text: str) -> list[list[Line]]:
         elif found[-1]:
             found.append([])
     return [block for block in found if block]
+
+
+def line_starts(text: str) -> list[int]:
+    """A byte order mark is no part of the first line."""
+    return [int(text.startswith("\ufeff")), *(match.end() for match in LINE_END.finditer(text))]
 
 
 def has_stop(text: str) -> bool:

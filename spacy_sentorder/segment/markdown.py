@@ -10,7 +10,7 @@ from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
 from .blocks import Blocks, Place
-from .lines import LINE_END, blank, with_newlines
+from .lines import blank, line_starts, with_newlines
 from .markdown_syntax import parser
 from .markers import list_markers
 from .prose import Markup, read_paragraph
@@ -32,7 +32,7 @@ _DOUBTFUL_LINE = re.compile(r"(?:\A|\n)\s*+(?:[\W\d_]|import|export)")
 def read_markdown(text: str, lang: str) -> list[Leaf]:
     env: dict[str, Any] = {}
     tokens = parser().parse(text.removeprefix("\ufeff"), env)
-    lines = [int(text.startswith("\ufeff")), *(m.end() for m in LINE_END.finditer(text)), len(text)]
+    lines = [*line_starts(text), len(text)]
     markers = list_markers(text)
     blocks = Blocks(text)
     skipping = None  # the level of a block that is fixed whole

@@ -129,6 +129,15 @@ def paragraphs(leaves: Sequence[Leaf]) -> list[range]:
     return runs(0, [i for i, leaf in enumerate(leaves) if leaf.gap != "sentence"], len(leaves))
 
 
+def find_homes(leaves: Sequence[Leaf]) -> list[range]:
+    """For each leaf, those of its paragraph in the tree. A fixed block is alone."""
+    homes = [range(index, index + 1) for index in range(len(leaves))]
+    for node in build_tree(leaves).walk():
+        if node.kind == "paragraph":
+            homes[node.start : node.stop] = [node.leaves] * len(node.leaves)
+    return homes
+
+
 def runs(start: int, cuts: Sequence[int], stop: int) -> list[range]:
     return [range(a, b) for a, b in pairwise([start, *cuts, stop]) if a < b]
 

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from spacy_sentorder import alternatives, insertion_point, make_doc
 from spacy_sentorder.decode.calibration import Scales
 from spacy_sentorder.decode.posterior import Posterior
-from spacy_sentorder.judge.moves import longest_rising, suggest_moves
+from spacy_sentorder.judge.moves import best_repair, longest_rising
 from spacy_sentorder.judge.passages import cut_passages, stitch
 
 
@@ -156,10 +156,10 @@ def test_a_sentence_is_judged_in_the_passage_that_has_most_context_for_it():
     assert stitch(passages, [np.zeros(6), np.ones(6)], 8).tolist() == [0] * 5 + [1] * 3
 
 
-@pytest.mark.parametrize(("n", "parts", "moves"), [(3, 1, 1), (12, 1, 0), (3, 12, 0)])
-def test_a_longer_paragraph_needs_more_evidence_for_a_move(n, parts, moves):
+@pytest.mark.parametrize(("n", "wins"), [(3, True), (12, False)])
+def test_a_longer_paragraph_needs_more_evidence_for_a_move(n, wins):
     """The same four nats of evidence say that the first two sentences are swapped."""
     pairs = np.tril(np.full((n, n), -20.0), -1)
     pairs[0, 1], pairs[1, 0] = -4, 0
     posterior = Posterior(pairs, np.zeros((n + 1, n + 1)), Scales(1, 1, 1))
-    assert len(suggest_moves(posterior, margin=1, parts=parts)) == moves
+    assert (best_repair(posterior, margin=1).odds > 1) == wins

@@ -12,7 +12,7 @@ from ...judge import fitting
 from ...ml.architectures import calibration_of, network_of, set_calibration
 from ..damage import Text, cut_runs
 from ..samples import Sample
-from .coherence import fit_coherence
+from .coherence import fit_coherence, fit_prose
 from .reading import Reader
 from .sections import fit_sections
 from .summaries import fit_summaries
@@ -57,4 +57,5 @@ def _fit(reader: Reader, samples: list[Sample], limit: int) -> Calibration:
         fit_coherence(reader, pool, sound, start.flow),
         fit_sections(reader, samples, pool, start.sections) if judges else start.sections,
         fit_summaries(reader, samples[:limit], start.summaries),
+        prose=fit_prose(reader, pool, start.prose),
     )

@@ -1,0 +1,91 @@
+"""Wrap a hard-wrapped paragraph again, as its writer had it."""
+
+import re
+import textwrap
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from .lines import LINE_END
+from .tree import Leaf
+from .wraps import BROKEN_WORD
+
+_BREAK = re.compile(r"[ \t]*(\r\n?|\n)([ \t>]*)")
+_MEANT_BREAK = re.compile(r"(?:  |\\|<br ?/?>)[\r\n]|\$\$|<!--|\{/\*|\\\\|\0")
+_ADDRESS = re.compile(r"\]\([^)\s]*|<\w+:[^>\s]*>")
+_UNBROKEN = re.compile(
+    r"""(`++).+?\1 | \$[^\s$][^$]{0,200}(?<=\S)\$ | <[A-Za-z/][^<>]*> | \]\([^()]*\)
+    | \{[{%].*?[}%]\} | \\(?:verb|lstinline)\*?(\S).*?\2
+    | [-‐\\]\ +                                  # it would be a broken word or a hard break
+    | \ +(?=[-+*_=~`]+(?:\ |$) | [-–—•·#>|:%<!$=] | ``` | ~~~ | \[\^ | \{[{%/] | (?:import|export)\b
+          | [(\[]?(?:\d+|[A-Za-z]|[ivx]+)[.)\]](?:\ |$))   # it would start a block
+    """,
+    re.VERBOSE,
+)
+_FULL = 0.8
+"""The share of the width that a wrapped line reaches, with the next line's first word."""
+
+
+class Fill(NamedTuple):
+    width: int
+    column: int
+    """Where the first word stands."""
+    newline: str
+    indent: str
+    """What each later line opens with."""
+
+    def apply(self, paragraph: str) -> str:
+        if _MEANT_BREAK.search(paragraph) or BROKEN_WORD.search(paragraph):
+            return paragraph
+        lines = textwrap.wrap(
+            _glued(_BREAK.sub(" ", paragraph)),
+            self.width,
+            initial_indent=" " * self.column,
+            subsequent_indent=self.indent,
+            expand_tabs=False,
+            replace_whitespace=False,
+            break_long_words=False,
+            break_on_hyphens=False,
+        )
+        return self.newline.join(lines)[self.column :].replace("\0", " ")
+
+    def for_line(self, text: str, leaves: Sequence[Leaf]) -> "Fill | None":
+        """For another paragraph of the text, if that was too short to be wrapped."""
+        start, end = leaves[0].start, leaves[-1].end
+        column = _column(text, start)
+        fits = column + end - start <= self.width / _FULL and not LINE_END.search(text, start, end)
+        return self._replace(column=column) if fits and not _has_comment(text, leaves) else None
+
+
+def fill_of(text: str, leaves: Sequence[Leaf]) -> Fill | None:
+    """None unless the paragraph's lines end for lack of room, and for no other reason."""
+    start, end = leaves[0].start, leaves[-1].end
+    inner = next(filter(None, (_BREAK.search(text, own.start, own.end) for own in leaves)), None)
+    if not inner or _has_comment(text, leaves) or _MEANT_BREAK.search(text, start, end):
+        return None
+    column = _column(text, start)
+    lines = [line.rstrip() for line in LINE_END.split("x" * column + text[start:end])]
+    words = [_glued(line.lstrip(" \t>")).split() or [""] for line in lines]
+    sizes = list(map(len, lines))
+    width = max((size for size, own in zip(sizes, words, strict=True) if own[1:]), default=0)
+    full = [a + 1 + len(b[0]) > _FULL * width for a, b in zip(sizes, words[1:], strict=False)]
+    ends = [bool(LINE_END.search(text, a.end, b.start)) for a, b in pairwise(leaves)]
+    by_sentence = all(ends) and (len(ends) > 1 or not all(full))
+    if not width or by_sentence or 2 * sum(full) < len(full):
+        return None
+    return Fill(width, column, inner[1], inner[2])
+
+
+def _glued(line: str) -> str:
+    return _UNBROKEN.sub(lambda match: match[0].replace(" ", "\0"), line)
+
+
+def _column(text: str, start: int) -> int:
+    before = LINE_END.split(text[max(0, start - 200) : start])[-1]
+    return len(before.removeprefix("\ufeff"))
+
+
+def _has_comment(text: str, leaves: Sequence[Leaf]) -> bool:
+    """A percent sign that isn't read may hide the rest of its line."""
+    source = _ADDRESS.sub("", text[leaves[0].start : leaves[-1].end])
+    return source.count("%") > sum(leaf.text.count("%") for leaf in leaves)
