@@ -1,0 +1,16 @@
+# The English of broad.yml, with over a third of its texts from abstracts.
+- {corpus: acl, share: 21, only: {publisher: Association for Computational Linguistics}}
+- {corpus: arxiv, share: 14}
+- {corpus: wikipedia, share: 19}
+- {corpus: simplewiki, share: 4}
+- {corpus: books, share: 11}
+- {corpus: sotu, share: 1}
+- {corpus: techdocs, share: 9, form: paragraphs, cap: 0.14}
+- {corpus: guides, share: 6, form: paragraphs, cap: 0.3}
+- {corpus: howto, share: 6, cap: 0.35}
+- {corpus: news, share: 2.5, longest: 8, cap: 0.4}
+- {corpus: wikinews, share: 0.5, longest: 8}
+- {corpus: techdocs, share: 1.5, longest: 11, cap: 0.14}
+- {corpus: guides, share: 1, longest: 11, cap: 0.3}
+- {corpus: wikipedia_long, share: 2, form: bodies, longest: 14}
+- {corpus: wikipedia_long, share: 1.5, form: units, longest: 7}
