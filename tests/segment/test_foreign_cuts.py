@@ -10,10 +10,12 @@ TEXTS = {
         "Es kostet ca. 5 Mio. Euro gem. § 162 AO, vgl. Abb. 3 dazu. |Der hl. Georg hilft.",
         "Es ist das größte Haus im Ort. |Es misst 90 cm. |Dieser Teil ist alt.",
         "Er sagte »Nein. Nie« zu ihr. |Sie rief „Komm. Bleib“ und ging.",
+        "Sie rief: „Komm her!“ |Er kam. |Sie sagte: ‚Gut.‘ |Er fragte: »Wozu?« |Sie schwieg.",
     ],
     "fr": [
         "M. Dupont et Mme. Martin sont venus, cf. Roux. |Pourquoi ? |À demain !",
         "Il mesure 43 cm. |La queue est longue. |Il a dit « Viens. Reste » et rien de plus.",
+        "Il a dit : « Viens ici. » |Elle est venue. |« Pourquoi\u00a0?\u00a0» |Il se tait.",
     ],
     "es": ["El Sr. García y la Dra. López viven en EE. UU. desde 1990. |¿Por qué? |¡No lo sé!"],
     "pt": ["O Sr. Silva mora na Av. Paulista, pág. 5 do guia. |É verdade."],
