@@ -31,7 +31,8 @@ def prose_evidence(scores: Scores, sentences: Sequence[str], stop_words: Collect
     )
     repeats = 1 - len(runs) / runs.total()
     common = np.mean([word in stop_words for own in words for word in own] or [0])
-    lexical = max(0, repeats - _USUAL_REPEATS), max(0, _USUAL_STOP_WORDS - common)
+    usual = _USUAL_STOP_WORDS if stop_words else 0
+    lexical = max(0, repeats - _USUAL_REPEATS), max(0, usual - common)
     return np.array([*judged, *(10 * share for share in lexical), 1])
 
 
