@@ -1,18 +1,30 @@
 """The functions that the package exports."""
 
+import warnings
 from collections.abc import Iterable
 from functools import cache
 
 import numpy as np
 from spacy.language import Language
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 
+from .annotations import summary
+from .annotations.boundaries import store_leaves
+from .annotations.cache import text_of
 from .annotations.constraints import set_rules
-from .annotations.sentences import check_sentences, is_blank, make_doc
+from .annotations.sentences import check_sentences, is_blank, make_doc, sentence_bounds
 from .annotations.sets import ordered_sets
+from .components.base import SentenceSetPipe, check_choice
+from .components.orderer import SentenceOrderer
 from .components.pipelines import ORDERER, POSITIONS, blank_pipeline, load_models
+from .components.positions import reader_of
+from .components.units import order_apart
 from .decode.rules import Rule
+from .segment.formats import read
 from .segment.languages import wrong_language
+from .segment.outline import section_text
+from .segment.siblings import UNITS
+from .segment.tree import Leaf
 from .training import calibration
 from .training.samples import Sample
 
@@ -31,11 +43,13 @@ def order(
     first: int | None = None,
     last: int | None = None,
     before: Iterable[tuple[int, int]] = (),
+    unit: str | None = None,
     nlp: Language | None = None,
 ) -> list[str]:
     """The same strings in their predicted order. Blank ones keep their places.
 
-    `first` and `last` are indices into `sentences`, and `before` holds pairs of them.
+    `first` and `last` are indices into `sentences`, and `before` holds pairs of them. `unit`
+    says what each string is; by default, the pipeline's unit.
     """
     given = check_sentences(sentences)
     kept = [index for index, sentence in enumerate(given) if not is_blank(sentence)]
@@ -57,29 +71,62 @@ def order(
         rules.append(Rule(name, number(pair[0], name), before=number(pair[1], name)))
 
     nlp = _default_pipeline() if nlp is None else nlp
-    doc = _one_set(nlp, [given[index] for index in kept])
+    doc = _one_set(nlp, [given[index] for index in kept], unit)
     set_rules(doc, rules)
     doc = _readable(nlp(doc)) if rules else nlp(doc)
     ordered = (given[kept[index]] for index in doc._.sent_order)
     return [sentence if is_blank(sentence) else next(ordered) for sentence in given]
 
 
-def insertion_point(sentences: Iterable[str], new: str, *, nlp: Language | None = None) -> int:
-    """The index at which `new` fits best among sentences that keep their order."""
+def insertion_point(
+    sentences: Iterable[str], new: str, *, unit: str | None = None, nlp: Language | None = None
+) -> int:
+    """The index at which `new` fits best among sentences, or larger units, in a fixed order."""
     given = check_sentences(sentences)
     if not isinstance(new, str) or is_blank(new):
         raise ValueError(f"new must be a string with some text, not {new!r}.")
     kept = [index for index, sentence in enumerate(given) if not is_blank(sentence)]
     nlp = _default_pipeline() if nlp is None else nlp
-    for own in ordered_sets(
-        _readable(nlp(_one_set(nlp, [*(given[index] for index in kept), new])))
-    ):
-        members, posterior = [unit.start for unit in own.units], own.posterior()
+    doc = _one_set(nlp, [*(given[index] for index in kept), new], unit)
+    for own in ordered_sets(_readable(nlp(doc))):
+        members, posterior = [member.start for member in own.units], own.posterior()
         *rest, last = np.argsort(members)
         if members[last] == len(kept):
             place = posterior.insertion_scores(np.array(rest, dtype=int), last).argmax()
             return kept[members[rest[place - 1]]] + 1 if place else 0
     return len(given)
+
+
+def summarize(
+    doc: Doc | Iterable[Doc],
+    *,
+    sentences: int | None = None,
+    words: int | None = None,
+    nlp: Language | None = None,
+) -> list[Span]:
+    """The best sentences that fit both budgets, without repeats. A warning says why, if none does.
+
+    One Doc's stand in text order. Those of several, whose `span.doc` is each one's source, are
+    ordered by `nlp`; by default, by the model that read them, or `base` if that is gone.
+    """
+    for name, budget in (("sentences", sentences), ("words", words)):
+        if budget is not None and budget < 0:
+            raise ValueError(f"{name} must be 0 or more, not {budget}.")
+    docs = [doc] if isinstance(doc, Doc) else list(doc)
+    if not all(isinstance(own, Doc) for own in docs):
+        raise TypeError("Expected a Doc or several. For raw texts use nlp.pipe(texts).")
+    if len(docs) == 1:
+        spans = summary.summarize(docs[0], sentences=sentences, words=words)
+    else:
+        chosen = summary.summarize_together(docs, sentences=sentences, words=words)
+        if len(chosen) > 1:
+            chosen = order_apart(_model_for(chosen[0].span.doc, nlp), chosen)
+        spans = [sentence.span for sentence in chosen]
+    if not spans and 0 not in (sentences, words):
+        warnings.warn(f"The summary is empty. {summary.why_empty(docs)}", stacklevel=2)
+    elif unread := [number for number, own in enumerate(docs) if own._.unread_language]:
+        warnings.warn(f"Docs {unread} are in another language, and were left out.", stacklevel=2)
+    return spans
 
 
 def calibrate(nlp: Language, texts: Iterable[Iterable[str]]) -> None:
@@ -89,17 +136,38 @@ def calibrate(nlp: Language, texts: Iterable[Iterable[str]]) -> None:
     calibration.calibrate(nlp, [Sample(sentences, {}) for sentences in kept])
 
 
+def _model_for(doc: Doc, nlp: Language | None) -> SentenceSetPipe:
+    if nlp is None and (reader := reader_of(doc)):
+        return reader
+    for _, pipe in (nlp or _default_pipeline(doc.lang_ or "en")).pipeline:
+        if isinstance(pipe, SentenceSetPipe):
+            return pipe
+    raise ValueError(f"The pipeline has no {ORDERER}.")
+
+
 def _readable(doc: Doc) -> Doc:
     if language := doc._.unread_language:
         raise ValueError(wrong_language(language, doc.lang_))
     return doc
 
 
-def _one_set(nlp: Language, sentences: list[str]) -> Doc:
-    """On one line, so that they are one set under any scope."""
-    return make_doc(nlp, [" ".join(sentence.split()) for sentence in sentences])
+def _one_set(nlp: Language, texts: list[str], unit: str | None) -> Doc:
+    """A Doc with a sentence for each text, laid out so that the pipeline orders them as one set."""
+    moved = next((p.unit for _, p in nlp.pipeline if isinstance(p, SentenceOrderer)), "sentence")
+    if check_choice("unit", unit or moved, UNITS) != "sentence":
+        found = (read(text, nlp.lang or "en") for text in texts)
+        texts = [
+            section_text(text, leaves) if any(own.text or own.heading for own in leaves) else text
+            for text, leaves in zip(texts, found, strict=True)
+        ]
+    doc = make_doc(nlp, [" ".join(text.split()) for text in texts])
+    if moved != "sentence":
+        bounds, heading = sentence_bounds(doc)[1], int(moved == "section")
+        leaves = [Leaf(a, a, b, text_of(doc)[a:b], "paragraph", heading) for a, b in bounds]
+        store_leaves(doc, bounds, leaves)
+    return doc
 
 
 @cache
-def _default_pipeline() -> Language:
-    return blank_pipeline("base", {ORDERER: {"review": []}})
+def _default_pipeline(lang: str = "en") -> Language:
+    return blank_pipeline("base", {ORDERER: {"review": []}}, lang)

@@ -13,6 +13,7 @@ from ..judge import positions
 from .findings import order_findings, order_moves, revised_text
 from .orders import ordered_text
 from .records import ORDER, POSITION, Record
+from .sections import headings, section_label
 from .sentences import sentence_spans
 from .sets import precedence
 from .summary import summarize
@@ -128,6 +129,8 @@ _EXTENSIONS: list[tuple[type[Doc] | type[Span], str, dict[str, Any]]] = [
     (Span, "order_flow", {"getter": order_flow}),
     (Span, "role", {"getter": role}),
     (Span, "summary_score", {"getter": summary_score}),
+    (Span, "headings", {"getter": headings}),
+    (Span, "section_label", {"getter": section_label}),
     (Span, "ppd", {"getter": sentence_ppd}),
     (Span, "expected_quantile", {"getter": expected_quantile}),
     (Doc, "sent_order", {"getter": sent_order}),

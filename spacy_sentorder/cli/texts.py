@@ -1,19 +1,36 @@
 """The commands that print something about each text."""
 
+import sys
+from bisect import bisect_right
 from pathlib import Path
 
 from spacy.tokens import Doc
 
+from ..annotations.cache import text_of
+from ..annotations.chunks import chunks
+from ..annotations.labels import ordered_labels
 from ..annotations.sentences import find_sentences
-from ..annotations.summary import summarize
+from ..annotations.sets import ordered_sets
+from ..annotations.summary import summarize, summarize_together, why_empty
+from ..components.pipelines import Settings
+from ..components.positions import reader_of
+from ..components.units import order_apart
+from ..io.documents import Fault
+from ..io.formats import name_of
 from ..io.outputs import replace_file
+from ..segment.languages import wrong_language
+from ..segment.lines import LINE_END
 from ..visualize.picture import render_page
-from .run import Processed, write, write_json
+from .run import Processed, Run, say, write, write_json
 
 _MOST_PICTURES = 200
+_NOTHING_MOVES = {
+    "paragraph": "it has no two neighbouring paragraphs that can change places",
+    "section": "it has no two sections, under headings of one level, that can change places",
+}
 
 
-def print_orders(processed: Processed, as_json: bool) -> None:
+def print_orders(processed: Processed, as_json: bool, unit: str, labels: bool) -> None:
     for number, (document, doc) in enumerate(processed):
         text = doc._.ordered_text.removeprefix("\ufeff")
         if as_json:
@@ -24,43 +41,98 @@ def print_orders(processed: Processed, as_json: bool) -> None:
                 ordered_sents=[sentences[index].shown for index in order],
                 ordered_text=text,
                 order_confidence=doc._.order_confidence,
+                **({"labels": ordered_labels(doc, unit)} if labels else {}),
             )
         else:
-            if isinstance(document.content, list):
+            if labels:
+                text = "\n".join(", ".join(row) for row in ordered_labels(doc, unit))
+            elif isinstance(document.content, list):
                 text = "\n".join(document.content[index].strip() for index in doc._.sent_order)
             unended = bool(text) and not text.endswith(("\n", "\r"))
             write("\n" * bool(number) + text + "\n" * unended)
+        if not ordered_sets(doc):
+            if unit in _NOTHING_MOVES:
+                say(f"{document.name} is unchanged: {_NOTHING_MOVES[unit]}.")
+        elif sys.stderr.isatty() and not as_json:
+            say(f"{document.name}: {_confidence(doc._.order_confidence)}")
+
+
+def _confidence(chance: float) -> str:
+    shown = "under 1%" if chance < 0.01 else "over 99%" if chance > 0.99 else f"{chance:.0%}"
+    doubt = " It is probably wrong somewhere, so check it." * (chance < 0.5)
+    return f"confidence {shown} that this whole order is right.{doubt}"
 
 
 def print_summaries(
-    processed: Processed, as_json: bool, sentences: int | None, words: int | None
+    run: Run, processed: Processed, as_json: bool, sentences: int | None, words: int | None
 ) -> None:
-    for number, (document, doc) in enumerate(processed):
+    printed = False
+    for document, doc in processed:
         chosen = {span.start for span in summarize(doc, sentences=sentences, words=words)}
         summary = {i: s.shown for i, s in enumerate(find_sentences(doc)) if s.span.start in chosen}
-        if as_json:
+        if not summary:
+            run.accept(document.fault(why_empty([doc])))
+        elif as_json:
             write_json(document, summary=list(summary.values()), indices=list(summary))
         else:
-            write("\n" * bool(number) + "".join(f"{line}\n" for line in summary.values()))
+            write("\n" * printed + "".join(f"{line}\n" for line in summary.values()))
+            printed = True
 
 
-def print_sections(processed: Processed, as_json: bool) -> None:
-    for number, (document, doc) in enumerate(processed):
-        spans = doc._.section_spans
-        texts = [span.text.removeprefix("\ufeff").strip() for span in spans]
+def print_joint_summary(
+    processed: Processed, as_json: bool, sentences: int | None, words: int | None
+) -> None:
+    sources, reader = {}, None
+    for document, doc in processed:
+        sources[doc], reader = document, reader_of(doc)
+    chosen = summarize_together([*sources], sentences=sentences, words=words)
+    if not (chosen and reader):
+        raise ValueError(why_empty([*sources]))
+    for sentence in order_apart(reader, chosen):
+        document = sources[doc := sentence.span.doc]
+        start, end = sentence.leaf.start, sentence.leaf.end
+        line = document.number or 1 + len(LINE_END.findall(text_of(doc), 0, start))
         if as_json:
-            indices = {s.span.start: index for index, s in enumerate(find_sentences(doc))}
+            write_json(document, line=line, start=start, end=end, sentence=sentence.shown)
+        else:
+            write(f"{sentence.shown} [{name_of(document.path)}:{line}]\n")
+
+
+def process_for_chunks(run: Run, settings: Settings) -> Processed:
+    """As `Run.process`, but a text with no sentence ends is taken too."""
+    files, nlp = run.find(), run.open(settings)
+    for outcome in run.outcomes(run.read(files, nlp), nlp):
+        if not isinstance(outcome, Fault) and (language := outcome[1]._.unread_language):
+            outcome = outcome[0].fault(wrong_language(language, outcome[1].lang_))
+        if accepted := run.accept(outcome):
+            yield accepted
+
+
+def print_sections(processed: Processed, as_json: bool, max_words: int | None) -> None:
+    for number, (document, doc) in enumerate(processed):
+        spans = chunks(doc, max_words=max_words) if max_words else doc._.section_spans
+        whole, starts = text_of(doc), [span.start_char for span in spans]
+        ends = [*starts[1:], len(whole)][: len(spans)]
+        texts = [whole[a:b].removeprefix("\ufeff") for a, b in zip(starts, ends, strict=True)]
+        if as_json:
+            firsts = [sentence.span.start for sentence in find_sentences(doc)]
             sections = [
                 {
-                    "first_sentence": indices.get(span.start, 0),
-                    "start": span.start_char,
-                    "text": text,
+                    "first_sentence": max(0, bisect_right(firsts, span.start) - 1),
+                    "start": start,
+                    "end": end,
+                    "headings": span._.headings,
+                    "label": span._.section_label,
+                    "text": text if max_words else text.strip(),
                 }
-                for span, text in zip(spans, texts, strict=True)
+                for span, start, end, text in zip(spans, starts, ends, texts, strict=True)
             ]
             write_json(document, sections=sections)
         else:
-            parts = [f"[Section {i}]\n{text}\n" for i, text in enumerate(texts, 1)]
+            parts = [
+                f"[Section {i}] {span._.section_label}".rstrip() + f"\n{text.strip()}\n"
+                for i, (span, text) in enumerate(zip(spans, texts, strict=True), 1)
+            ]
             write("\n" * bool(number) + "\n".join(parts))
 
 

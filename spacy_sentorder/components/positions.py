@@ -3,23 +3,32 @@
 from collections.abc import Callable, Iterable
 from functools import partial
 from itertools import pairwise
+from math import isnan
 from typing import Any
+from weakref import WeakKeyDictionary, ref
 
 import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc
 from thinc.api import Model
 
-from ..annotations.records import POSITION
+from ..annotations.records import POSITION, Record
 from ..annotations.sentences import Sentence, leaves_of
 from ..annotations.truth import Truth
 from ..decode.scores import Floats, Scores, log_softmax
 from ..judge.sections import boundary_logits, rising_runs, section_starts
-from ..judge.summaries import summary_scores
+from ..judge.summaries import cover, fill, prominence, salience_of
 from ..ml.losses import position_loss
 from ..segment.tree import paragraphs
-from .base import DEFAULT_MODEL, Prediction, SentenceSetPipe, Wanted, check_choice
+from .base import DEFAULT_MODEL, Prediction, Scored, SentenceSetPipe, Wanted, check_choice
 from .sets import MARGIN, ScoredSet, find_passages, stitched
+
+_readers: "WeakKeyDictionary[Doc, ref[PositionDistribution]]" = WeakKeyDictionary()
+
+
+def reader_of(doc: Doc) -> "PositionDistribution | None":
+    """The component that processed this Doc, while it lives."""
+    return _readers[doc]() if doc in _readers else None
 
 
 @Language.factory(
@@ -31,6 +40,8 @@ from .sets import MARGIN, ScoredSet, find_passages, stitched
         "doc._.summary_sents",
         "doc._.ppd_breaks",
         "doc._.section_spans",
+        "span._.headings",
+        "span._.section_label",
         "span._.role",
         "span._.summary_score",
         "span._.ppd",
@@ -41,6 +52,7 @@ from .sets import MARGIN, ScoredSet, find_passages, stitched
         "summary_method": "best",
         "section_method": "best",
         "summary_size": 3,
+        "sections_only": False,
         "device": None,
         "scorer": {"@scorers": "spacy_sentorder.ppd_scorer.v1"},
     },
@@ -59,6 +71,7 @@ def make_position_distribution(
     summary_method: str,
     section_method: str,
     summary_size: int,
+    sections_only: bool,
     device: str | None,
     scorer: Callable | None,
 ) -> "PositionDistribution":
@@ -70,6 +83,7 @@ def make_position_distribution(
         summary_method=summary_method,
         section_method=section_method,
         summary_size=summary_size,
+        sections_only=sections_only,
         device=device,
     )
 
@@ -89,6 +103,7 @@ class PositionDistribution(SentenceSetPipe):
         summary_size: int,
         summary_method: str = "best",
         section_method: str = "best",
+        sections_only: bool = False,
         device: str | None = None,
     ) -> None:
         super().__init__(nlp, name, model, scorer, device)
@@ -97,16 +112,22 @@ class PositionDistribution(SentenceSetPipe):
         self.summary_size = summary_size
         self.summary_method = check_choice("summary_method", summary_method, ("best", "ppd"))
         self.section_method = check_choice("section_method", section_method, ("best", "ppd"))
+        self.sections_only = sections_only
 
     def predict(self, docs: Iterable[Doc]) -> list[Prediction]:
         found = [self.readable(doc) for doc in docs]
         scored = self.read_sets([(own.sentences, self._wanted(own.sentences)) for own in found])
+        # Where no passage was judged, sections need the positions after all.
+        lacking = [i for i, sets in enumerate(scored) if not ("whole" in sets or _judged(sets))]
+        jobs = [(found[i].sentences, {"whole": [range(len(found[i].sentences))]}) for i in lacking]
+        for index, more in zip(lacking, self.read_sets(jobs) if jobs else (), strict=True):
+            scored[index] |= more
         return [own._replace(sets=sets) for own, sets in zip(found, scored, strict=True)]
 
     def _wanted(self, sentences: list[Sentence]) -> Wanted:
         whole = range(len(sentences))
         passages = find_passages(sentences, whole, MARGIN) if self.section_method == "best" else []
-        return {"whole": [whole], "sections": passages}
+        return {"sections": passages} | ({} if self.sections_only else {"whole": [[*whole]]})
 
     def text_loss(self, scores: Scores, truth: Truth) -> tuple[float, Scores]:
         return position_loss(scores, truth)
@@ -114,49 +135,57 @@ class PositionDistribution(SentenceSetPipe):
     def set_annotations(self, docs: Iterable[Doc], scores: list[Prediction]) -> None:
         """A sentence without text gets a flat PPD, and no place in the summary."""
         for doc, (sentences, sets, unread) in zip(docs, scores, strict=True):
-            [whole] = sets["whole"]
-            members = whole.members
-            logits = np.zeros((len(sentences), whole.scores.position.shape[1]))
-            logits[members] = whole.scores.position
-            ppd = np.exp(log_softmax(logits, axis=1))
-            worth = self._summary_scores(sentences, whole, ppd)
-            summary = set(sorted(members, key=lambda index: -worth[index])[: self.summary_size])
-            starts = self._section_starts(sentences, sets["sections"], ppd)
-            tie_break = {index: place for place, index in enumerate(members)}
-            records = [
-                {
-                    "ppd": row,
-                    "tie_break": tie_break.get(index, -1),
-                    "summary": index in summary,
-                    "summary_score": worth.get(index),
-                    "section": index in starts,
-                }
-                for index, row in enumerate(ppd.tolist())
+            ppd = _ppd(sets["whole"][0], len(sentences)) if "whole" in sets else None
+            changes = self._topic_changes(sentences, sets)
+            starts = self._section_starts(sentences, changes, None if _judged(sets) else ppd)
+            records: list[Record] = [
+                {"section": index in starts, "topic_change": None if isnan(change) else change}
+                for index, change in enumerate(changes.tolist())
             ]
+            if ppd is not None and not self.sections_only:
+                self._add_positions(records, sentences, sets["whole"][0], ppd)
             for record in records[:1]:
                 record["unread"] = unread
             POSITION.write(doc, [sentence.span for sentence in sentences], records, self.name)
+            _readers[doc] = ref(self)
 
-    def _summary_scores(
-        self, sentences: list[Sentence], whole: ScoredSet, ppd: Floats
-    ) -> dict[int, float]:
-        read = sorted(whole.members)
-        scores = ppd[read, 0]
+    def _add_positions(
+        self, records: list[Record], sentences: list[Sentence], whole: ScoredSet, ppd: Floats
+    ) -> None:
+        read, weights = sorted(whole.members), self.calibration.summaries
+        texts = [sentence.normal for sentence in sentences]
+        scores = standing = ppd[read, 0]
         if self.summary_method == "best":
-            traits = whole.scores.traits
-            salience = traits[np.argsort(whole.members), 1] if traits.size else np.zeros(len(read))
-            texts = [sentences[index].normal for index in read]
-            scores = summary_scores(
-                texts, self._stop_words, ppd[read], salience, self.calibration.summaries
-            )
-        return dict(zip(read, scores.tolist(), strict=True))
+            salience = salience_of(whole.scores)[np.argsort(whole.members)]
+            standing = prominence(ppd[read], salience, weights)
+            scores = cover([texts[index] for index in read], self._stop_words, standing, weights)
+        worth, prominent = (
+            dict(zip(read, own.tolist(), strict=True)) for own in (scores, standing)
+        )
+        summary = fill(sorted(whole.members, key=lambda i: -worth[i]), texts, (), self.summary_size)
+        tie_break = {index: place for place, index in enumerate(whole.members)}
+        for index, (record, row) in enumerate(zip(records, ppd.tolist(), strict=True)):
+            record |= {
+                "ppd": row,
+                "tie_break": tie_break.get(index, -1),
+                "summary": index in summary,
+                "summary_score": worth.get(index),
+                "prominence": prominent.get(index),
+            }
+        for record in records[:1]:
+            record["summaries"] = [self.summary_size, *weights]
+
+    def _topic_changes(self, sentences: list[Sentence], sets: Scored) -> Floats:
+        """The log-odds that each sentence starts a section, or NaN where it wasn't judged."""
+        judge = partial(boundary_logits, weights=self.calibration.sections)
+        return stitched(sets["sections"] if _judged(sets) else [], judge, len(sentences))
 
     def _section_starts(
-        self, sentences: list[Sentence], passages: list[ScoredSet], ppd: Floats
+        self, sentences: list[Sentence], changes: Floats, ppd: Floats | None
     ) -> set[int]:
-        """Where the writer has put headings below the title, those start the sections."""
+        """By the PPDs, if given. Where the writer has put headings below the title, by those."""
         read = np.flatnonzero([bool(sentence.text) for sentence in sentences])
-        if not (passages and passages[0].scores.together.size):
+        if ppd is not None:
             found = read[rising_runs(ppd[read])].tolist()
         else:
             parts = [
@@ -164,13 +193,21 @@ class PositionDistribution(SentenceSetPipe):
                 for paragraph in paragraphs(leaves_of(sentences))
             ]
             weights = self.calibration.sections
-            logits = stitched(passages, partial(boundary_logits, weights=weights), len(sentences))[
-                read
-            ]
-            found = read[section_starts(logits, [p for p in parts if p], weights)].tolist()
+            found = read[section_starts(changes[read], [p for p in parts if p], weights)].tolist()
         headed = [
             index
             for index, (before, leaf) in enumerate(pairwise(leaves_of(sentences)), 1)
             if leaf.heading and not before.heading and len(read) and index > read[0]
         ]
         return {0, *(headed if headed and self.section_method == "best" else found)}
+
+
+def _judged(sets: Scored) -> bool:
+    """Whether passages were read, by a model that can tell what belongs together."""
+    return any(passage.scores.together.size for passage in sets["sections"])
+
+
+def _ppd(whole: ScoredSet, n: int) -> Floats:
+    logits = np.zeros((n, whole.scores.position.shape[1]))
+    logits[whole.members] = whole.scores.position
+    return np.exp(log_softmax(logits, axis=1))

@@ -1,9 +1,12 @@
-"""Read the sets to order, whose units may be sentences, items or paragraphs."""
+"""Read the sets to order, whose units may be sentences, items, paragraphs or sections."""
 
 from itertools import chain, takewhile
 
-from ..annotations.sentences import Sentence, leaves_of
+from ..annotations.cache import text_of
+from ..annotations.sentences import Sentence, find_leaves, find_sentences, join_sentences, leaves_of
 from ..decode.calibration import Scales
+from ..decode.scores import MAX_ORDERED
+from ..segment.outline import movable, section_text
 from ..segment.siblings import Siblings
 from ..segment.writer import arrange, placed
 from .base import Job, Scored, SentenceSetPipe
@@ -14,8 +17,12 @@ def read_orders(
     pipe: SentenceSetPipe, jobs: list[Job], siblings: list[list[Siblings]]
 ) -> list[Scored]:
     """Sentences are read first. A larger unit is then read with its own in their new order."""
-    small = [[units for units in sets if max(map(len, units)) == 1] for sets in siblings]
-    large = [[units for units in sets if max(map(len, units)) > 1] for sets in siblings]
+    small: list[list[Siblings]] = []
+    large: list[list[Siblings]] = []
+    for (sentences, _), sets in zip(jobs, siblings, strict=True):
+        sets = [run for units in sets for run in _movable(sentences, units)]
+        small.append([units for units in sets if _are_sentences(sentences, units)])
+        large.append([units for units in sets if not _are_sentences(sentences, units)])
     found = _read_units(pipe, jobs, small)
     jobs = [
         (_as_units(sentences, sets, scored["order"], pipe.calibration.scales), {})
@@ -24,6 +31,35 @@ def read_orders(
     for scored, more in zip(found, _read_units(pipe, jobs, large), strict=True):
         scored["order"] += more["order"]
     return found
+
+
+def order_apart(pipe: SentenceSetPipe, sentences: list[Sentence]) -> list[Sentence]:
+    """Sentences from several Docs, in their predicted order. Those of one keep its order."""
+    if all(own.span.doc is sentences[0].span.doc for own in sentences):
+        return sorted(sentences, key=lambda own: own.span.start)
+    if len(sentences) > MAX_ORDERED:
+        raise ValueError(f"Can't order {len(sentences):,} sentences; the limit is {MAX_ORDERED:,}.")
+    [doc] = pipe.run_upstream([join_sentences(pipe.vocab, (own.span for own in sentences))])
+    joined = [
+        new._replace(leaf=new.leaf._replace(text=own.text), normal=own.normal)
+        for new, own in zip(find_sentences(doc), sentences, strict=True)
+    ]
+    [[scored]] = pipe.read_sets([(joined, {"order": [range(len(joined))]})])[0].values()
+    return [sentences[scored.members[i]] for i in scored.posterior(pipe.calibration.scales).best()]
+
+
+def _are_sentences(sentences: list[Sentence], units: Siblings) -> bool:
+    return all(len(unit) == 1 and sentences[unit.start].text for unit in units)
+
+
+def _movable(sentences: list[Sentence], units: Siblings) -> list[Siblings]:
+    """Only the text shows whether a section's markup lets it move."""
+    first = sentences[units[0].start]
+    if first.text:
+        return [units]
+    leaves = find_leaves(doc := first.span.doc)
+    unread = any(leaf.text for leaf in leaves) and not any(own.text for own in sentences)
+    return [] if unread else list(movable(text_of(doc), leaves, units))
 
 
 def _read_units(
@@ -45,16 +81,22 @@ def _read_units(
 def _as_units(
     sentences: list[Sentence], sets: list[Siblings], inner: list[ScoredSet], scales: Scales
 ) -> list[Sentence]:
-    """The sentences, with each unit's first reading as all of that unit's first paragraph."""
+    """The sentences, with each unit's first reading as all of that unit's first paragraph, or as
+    its section."""
     if not sets:
         return sentences
     moved: dict[range, range] = {}
     for own in inner:
         moved |= placed(own.units, own.posterior(scales).best().tolist())
     order, read = arrange(len(sentences), moved), sentences.copy()
-    goes_on = [leaf.gap == "sentence" and not leaf.item for leaf in leaves_of(sentences)]
+    leaves = leaves_of(sentences)
+    goes_on = [leaf.gap == "sentence" and not leaf.item for leaf in leaves]
     for head, *rest in chain(*sets):
-        paragraph = head, *takewhile(goes_on.__getitem__, rest)
-        text = " ".join(sentences[order[i]].normal for i in paragraph)
-        read[head] = sentences[head].through(sentences[paragraph[-1]], text)
+        if sentences[head].text:
+            part = head, *takewhile(goes_on.__getitem__, rest)
+            text = " ".join(sentences[order[i]].normal for i in part)
+        else:
+            part = head, *rest
+            text = section_text(text_of(sentences[head].span.doc), [leaves[i] for i in part])
+        read[head] = sentences[head].through(sentences[part[-1]], text)
     return read

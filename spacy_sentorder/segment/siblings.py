@@ -8,7 +8,7 @@ from .tree import Leaf, Node, build_tree, runs
 Siblings = list[range]
 """Two or more units that can take each other's places. A unit is a run of leaves."""
 SCOPES = "nested", "doc", "paragraph"
-UNITS = ("sentence",)
+UNITS = "sentence", "paragraph", "section"
 
 _NEARLY_ALL = 0.85
 
@@ -20,25 +20,15 @@ def sibling_sets(
 
     Units of unlike sizes shift what lies between them, so they never pass a pinned leaf.
     """
-    parents = [node for node in build_tree(leaves).walk() if node.children]
-    sizes = [len(node.children) for node in parents if node.kind == "paragraph"]
-    if scope == "nested" and sizes.count(1) >= _NEARLY_ALL * len(sizes):
-        scope = "doc"
-    found: list[Siblings] = []
-    for parent in parents:
-        if parent.kind == "list":
-            found += _items(leaves, parent.children, scope)
-        # A divider or a bare marker keeps its place, but sentences may pass it.
-        blocks = (n for n in parent.children if n.children or leaves[n.start].gap == "barrier")
-        for is_paragraph, nodes in groupby(blocks, lambda node: node.kind == "paragraph"):
-            if is_paragraph:
-                found += _prose(leaves, list(nodes), scope)
+    tree = build_tree(leaves)
+    if unit == "sentence":
+        found = _of_sentences(leaves, tree, scope)
+    else:
+        found = (_of_paragraphs if unit == "paragraph" else _of_sections)(leaves, tree)
     sets: list[Siblings] = []
     for units in found:
         whole = pinned and any(len(unit) > 1 for unit in units)
-        sets += (
-            _cut(leaves, units, lambda unit: any(i in pinned for i in unit)) if whole else [units]
-        )
+        sets += _between(units, lambda unit: any(i in pinned for i in unit)) if whole else [units]
     return sets
 
 
@@ -51,21 +41,74 @@ def sentence_runs(leaves: Sequence[Leaf]) -> list[list[int]]:
     ]
 
 
-def _prose(leaves: Sequence[Leaf], paragraphs: list[Node], scope: str) -> Iterator[Siblings]:
-    """The sets of some paragraphs that follow one another."""
+def outer_blocks(node: Node) -> Iterator[Node]:
+    """The paragraphs, lists and fixed blocks that lie in no list."""
+    for child in node.children:
+        yield from outer_blocks(child) if child.kind == "section" else [child]
 
+
+def outer_sections(node: Node) -> list[Node]:
+    """The outermost that have siblings. A lone section is the title's."""
+    sections = [child for child in node.children if child.kind == "section"]
+    return outer_sections(sections[0]) if len(sections) == 1 else sections
+
+
+def holds_paragraphs(leaves: Sequence[Leaf], block: Node) -> bool:
+    """Whether it is a list of more than a sentence a line, which counts as one paragraph."""
+    return block.kind == "list" and (
+        len(block.leaves) > len(block.children)
+        or any(leaves[item.start].gap == "paragraph" for item in block.children[1:])
+    )
+
+
+def _of_sentences(leaves: Sequence[Leaf], tree: Node, scope: str) -> Iterator[Siblings]:
+    parents = [node for node in tree.walk() if node.children]
+    sizes = [len(node.children) for node in parents if node.kind == "paragraph"]
+    if scope == "nested" and sizes.count(1) >= _NEARLY_ALL * len(sizes):
+        scope = "doc"
+    for parent in parents:
+        if parent.kind == "list":
+            yield from _items(leaves, parent.children, scope)
+        for units in _neighbours(leaves, parent.children):
+            for run in [chain(*units)] if scope == "doc" else units:
+                own = (range(i, i + 1) for i in run if leaves[i].text)
+                yield from _cut(leaves, own, lambda unit: leaves[unit.start].held)
+            if scope == "nested":
+                yield from _paragraphs(leaves, units)
+
+
+def _of_paragraphs(leaves: Sequence[Leaf], tree: Node) -> Iterator[Siblings]:
+    blocks = list(outer_blocks(tree))
+    for units in _neighbours(leaves, blocks):
+        yield from _paragraphs(leaves, units)
+    for block in blocks:
+        if holds_paragraphs(leaves, block):
+            yield from _items(leaves, block.children, "nested")
+
+
+def _of_sections(leaves: Sequence[Leaf], tree: Node) -> Iterator[Siblings]:
+    """Sections of unlike levels would swallow one another."""
+    for _, level in groupby(outer_sections(tree), lambda node: leaves[node.start].heading):
+        if len(units := [node.leaves for node in level]) > 1:
+            yield units
+
+
+def _neighbours(leaves: Sequence[Leaf], nodes: list[Node]) -> Iterator[list[range]]:
+    """The runs of paragraphs. A divider or a bare marker keeps its place, but ends no run."""
+    blocks = (node for node in nodes if node.children or leaves[node.start].gap == "barrier")
+    for is_paragraph, run in groupby(blocks, lambda node: node.kind == "paragraph"):
+        if is_paragraph:
+            yield [node.leaves for node in run]
+
+
+def _paragraphs(leaves: Sequence[Leaf], units: list[range]) -> Iterator[Siblings]:
     def stays(unit: range) -> bool:
         introduced = unit.start and _leads_in(leaves[unit.start - 1])
         return bool(introduced) or any(leaves[i].held or not leaves[i].text for i in unit)
 
-    units = [paragraph.leaves for paragraph in paragraphs]
-    for run in [chain(*units)] if scope == "doc" else units:
-        own = (range(i, i + 1) for i in run if leaves[i].text)
-        yield from _cut(leaves, own, lambda unit: leaves[unit.start].held)
-    if scope == "nested":
-        apart = [i for i in range(1, len(units)) if units[i - 1].stop < units[i].start]
-        for part in runs(0, apart, len(units)):
-            yield from _cut(leaves, units[part.start : part.stop], stays)
+    apart = [i for i in range(1, len(units)) if units[i - 1].stop < units[i].start]
+    for part in runs(0, apart, len(units)):
+        yield from _cut(leaves, units[part.start : part.stop], stays)
 
 
 def _items(leaves: Sequence[Leaf], items: list[Node], scope: str) -> Iterator[Siblings]:
@@ -86,14 +129,13 @@ def _cut(
     leaves: Sequence[Leaf], units: Iterable[range], stays: Callable[[range], bool]
 ) -> Iterator[Siblings]:
     """The runs of two or more units between barriers, and between units that stay."""
-    run: Siblings = []
-    for unit in units:
-        staying = stays(unit)
-        if staying or leaves[unit.start].gap == "barrier":
-            if len(run) > 1:
-                yield run
-            run = []
-        if not staying:
-            run.append(unit)
-    if len(run) > 1:
-        yield run
+    units = list(units)
+    barriers = [i for i, unit in enumerate(units) if leaves[unit.start].gap == "barrier"]
+    for part in runs(0, barriers, len(units)):
+        yield from _between(units[part.start : part.stop], stays)
+
+
+def _between(units: list[range], stays: Callable[[range], bool]) -> Iterator[Siblings]:
+    for staying, group in groupby(units, stays):
+        if not staying and len(run := list(group)) > 1:
+            yield run

@@ -139,7 +139,7 @@ def test_summarize_and_sections(cli):
         (0, " ".join(parts[0])),
         (5, " ".join(parts[1])),
     ]
-    assert "[Section 2]\nStep 100" in cli("sections", stdin=text).out
+    assert "[Section 2] Step, went\nStep 100" in cli("sections", stdin=text).out
 
 
 def test_view_writes_a_page_but_not_over_its_input(cli, write, tmp_path):

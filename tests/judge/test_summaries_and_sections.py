@@ -1,11 +1,16 @@
 """Summaries, sections, breaks and roles."""
 
+import json
+from itertools import permutations
+from pathlib import Path
+
 import numpy as np
 import pytest
 import spacy
 from helpers import ORACLE, numbered
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
+from spacy.tokens import Doc
 
 from spacy_sentorder import make_doc, summarize
 from spacy_sentorder.decode.calibration import FORMAT_3
@@ -36,12 +41,64 @@ def test_a_summary_of_a_reversed_text_does_not_trust_its_order(oracle):
     assert texts(summarize(oracle(make_doc(oracle, NEWS[::-1])), sentences=1)) == NEWS[:1]
 
 
+@pytest.mark.filterwarnings("ignore:The summary is empty")
+@settings(max_examples=30)
 @given(st.integers(0, 70))
 def test_a_word_budget_holds_and_is_used(oracle, words):
     summary = texts(summarize(oracle(make_doc(oracle, NEWS)), words=words))
     left = words - len(" ".join(summary).split())
     assert 0 <= left < min((len(s.split()) for s in NEWS if s not in summary), default=99)
     assert summary == [sentence for sentence in NEWS if sentence in summary]
+
+
+@pytest.mark.parametrize("budget", [{}, {"sentences": 9}, {"words": 99}])
+def test_no_sentence_is_repeated_however_large_the_budget(oracle, budget):
+    doc = oracle("The shop was closed. We went home. The shop was closed. THE SHOP was closed!")
+    found = sorted(text.lower()[:-1] for text in texts(summarize(doc, **budget)))
+    assert found == ["the shop was closed", "we went home"]
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("The shop was closed. We went home.", "the shortest has 3"),
+        ("# Title\n\n```\nls\n```\n", "no prose"),
+        ("Gestern wollten wir Brot kaufen, und deshalb gingen wir zu dem Bäcker.", "--lang"),
+    ],
+)
+def test_an_empty_summary_says_why(oracle, cli, text, reason):
+    for docs in (oracle(text), [oracle(text), oracle(text)]):
+        with pytest.warns(UserWarning, match=reason):
+            assert summarize(docs, words=2) == []
+    for options in ([], ["--together"]):
+        run = cli("summarize", "--words", 2, *options, stdin=text)
+        assert (run.code, run.out) == (2, "") and reason in run.error
+
+
+def test_several_docs_give_one_ordered_summary_without_repeats(oracle):
+    parts = [NEWS[4], NEWS[0]], [NEWS[1], "Schools in Harwick opened again on day 9."], [NEWS[2]]
+    docs = [oracle(make_doc(oracle, part)) for part in parts]
+    summary = summarize(docs, sentences=9)
+    days = [span.text[-2] for span in summary]
+    assert days == sorted(days) and len({"1", "2"} & {*days}) == len({"3", "5"} & {*days}) == 1
+    assert summary[-1].doc is docs[1]
+    for others in permutations(docs):
+        assert texts(summarize(iter(others), sentences=9)) == texts(summary)
+    stored = [Doc(doc.vocab).from_bytes(doc.to_bytes()) for doc in docs]
+    assert texts(summarize(stored, sentences=9, nlp=oracle)) == texts(summary)
+    assert len(summarize(docs)) == 3
+    assert 0 < sum(len(span.text.split()) for span in summarize(docs, words=25)) <= 25
+    with pytest.raises(TypeError, match="nlp.pipe"):
+        summarize(NEWS)
+
+
+def test_the_command_names_each_sentences_source(cli, write):
+    a, b = write("a.md", f"# News\n\n{NEWS[2]}\n"), write("b.txt", f"{NEWS[0]} {NEWS[2]} ")
+    lines = cli("summarize", "--together", a, b).out.splitlines()
+    assert lines[0] == f"{NEWS[0]} [{b}:1]" and len(lines) == 2
+    assert lines[1] in (f"{NEWS[2]} [{a}:3]", f"{NEWS[2]} [{b}:1]")
+    for row in map(json.loads, cli("summarize", "--together", "--json", a, b).out.splitlines()):
+        assert Path(row["file"]).read_text()[row["start"] : row["end"]] == row["sentence"]
 
 
 def test_a_negative_budget_is_refused(oracle):

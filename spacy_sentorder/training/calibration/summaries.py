@@ -5,7 +5,7 @@ import numpy as np
 from ...decode.calibration import SummaryWeights
 from ...decode.scores import Scores, log_softmax
 from ...judge import fitting
-from ...judge.summaries import summary_scores, words_of
+from ...judge.summaries import cover, prominence, words_of
 from ...segment.normalization import normalize
 from ..samples import Sample, summary_of
 from .reading import Reader
@@ -25,7 +25,9 @@ def fit_summaries(reader: Reader, samples: list[Sample], start: SummaryWeights) 
     def error(weights: SummaryWeights, text: list[str], scores: Scores, wanted: set[str]) -> float:
         ppd = np.exp(log_softmax(scores.position.astype(float), axis=1))
         salience = scores.traits[:, 1] if scores.traits.size else np.zeros(len(text))
-        worth = summary_scores(text, reader.nlp.Defaults.stop_words, ppd, salience, weights)
+        worth = cover(
+            text, reader.nlp.Defaults.stop_words, prominence(ppd, salience, weights), weights
+        )
         chosen = {word for index in np.argsort(-worth)[:3] for word in words_of(text[index])}
         return 1 - 2 * len(chosen & wanted) / max(1, len(chosen) + len(wanted))
 

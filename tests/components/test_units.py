@@ -1,0 +1,156 @@
+"""Paragraphs and sections as the units that move, and what `order` shows of its answer."""
+
+import json
+import sys
+from functools import cache
+
+import pytest
+from helpers import numbered, oracle_pipeline
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from spacy_sentorder import alternatives, insertion_point, latex_doc, markdown_doc, order
+from spacy_sentorder.segment.formats import read
+from spacy_sentorder.segment.outline import section_text
+
+UNITS = "sentence", "paragraph", "section"
+JUMBLE = "Put in order:\nA. Step 3 went well.\nB. Step 1 went well.\nC. Step 2 went well.\n"
+
+
+@cache
+def pipeline(unit):
+    return oracle_pipeline(unit=unit)
+
+
+def paragraph(n):
+    """Its own sentences are out of order."""
+    return " ".join(numbered(10 * n + 2, 10 * n + 1))
+
+
+def section(n, tail=""):
+    return f"## Part {'abcdef'[n]}\n\n{paragraph(n)}{tail}"
+
+
+def part(unit, n):
+    return section(n) if unit == "section" else paragraph(n)
+
+
+def by_sections(text, make=markdown_doc):
+    nlp = pipeline("section")
+    return nlp(make(nlp, text))._.ordered_text
+
+
+@settings(max_examples=15)
+@given(st.permutations(range(4)), st.sampled_from(UNITS[1:]), st.sampled_from(["\n", "\r\n"]))
+def test_a_unit_moves_whole_with_its_inside_unchanged(given_order, unit, newline):
+    def text(numbers):
+        inner = "\n\n### Late\n\nStep 9 ran.\n\n### Early\n\n```\n<a>\n```" * (unit == "section")
+        parts = ["# Title", *(part(unit, n) + inner for n in numbers)]
+        return ("\n\n".join(parts) + "\n").replace("\n", newline)
+
+    doc = pipeline(unit)(text(given_order))
+    assert doc._.ordered_text == text(range(4))
+    assert "".join(s.text for s in doc._.ordered_sents).count("Step") == doc.text.count("Step")
+    (best, chance), (second, _) = alternatives(doc, 2)
+    assert (best, chance) == (doc._.sent_order, pytest.approx(doc._.order_confidence))
+    assert second != best and sorted(second) == sorted(best)
+
+
+@pytest.mark.parametrize("unit", UNITS[1:])
+def test_a_unit_that_holds_a_pin_stays(unit):
+    nlp = pipeline(unit)
+    doc = markdown_doc(nlp, "\n\n".join(part(unit, n) for n in (4, 3, 2, 1, 0)))
+    next(sent for sent in doc.sents if "31" in sent.text)._.pinned = True
+    assert nlp(doc)._.ordered_text == "\n\n".join(part(unit, n) for n in (4, 3, 0, 1, 2))
+
+
+@pytest.mark.parametrize("moved", UNITS)
+@pytest.mark.parametrize("unit", UNITS[1:])
+def test_strings_are_ordered_under_rules_and_inserted(unit, moved):
+    a, b, c, d = (part(unit, n) for n in range(4))
+    options = {"nlp": pipeline(moved), "unit": None if unit == moved else unit}
+    assert order([c, a, "", b], **options) == [a, b, "", c]
+    assert order([c, a, b], last=1, before=[(0, 2)], **options) == [c, b, a]
+    assert insertion_point([a, b, d], c, **options) == 2
+
+
+def test_a_list_is_one_paragraph_unless_its_items_are_paragraphs():
+    assert pipeline("paragraph")(JUMBLE)._.ordered_text == JUMBLE
+    text = "- {}\n- {}\n"
+    doc = pipeline("paragraph")(text.format(paragraph(2), paragraph(1)))
+    assert doc._.ordered_text == text.format(paragraph(1), paragraph(2))
+
+
+def test_an_outline_of_bare_headings_is_ordered():
+    assert by_sections("# Day 2\n# Day 3\n# Day 1\n") == "# Day 1\n# Day 2\n# Day 3\n"
+
+
+@pytest.mark.parametrize(
+    "heading", ["## 2. Tides", "## 2.1 Tides {#t}", "Part II: Tides\n---", "\\section*{2 Tides}"]
+)
+def test_a_model_never_sees_a_headings_number(heading):
+    text = f"{heading}\n\nThey turn."
+    assert section_text(text, read(text, "en")) == "Tides. They turn."
+
+
+@pytest.mark.parametrize(
+    "tail", ["\n\n```\nnever closed", "\n\n</details>", "\n\n<!-- open", "\n\n::: tip\nStep 5 ran."]
+)
+def test_a_section_that_leaves_markup_open_stays(tail):
+    last = section(0, tail)
+    assert by_sections(f"{section(2)}\n\n{section(1)}\n\n{last}") == (
+        f"{section(1)}\n\n{section(2)}\n\n{last}"
+    )
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"Late\n----\n{paragraph(2)}\n{section(1)}",
+        f"{section(2)}\n## Early\n{paragraph(1)}\n\n<div>x</div>",
+        f"#{section(2)}\n\n{section(1)}",
+        f"{section(2)}\n\n> ## Early\n> {paragraph(1)}",
+    ],
+)
+def test_no_section_moves_to_where_it_would_read_differently(text):
+    assert by_sections(text) == text
+
+
+def test_back_matter_stays_at_the_back():
+    form = "{}\n\n{}\n\n[a]: https://example.org\n"
+    assert by_sections(form.format(section(2), section(1))) == form.format(section(1), section(2))
+    form = "\\begin{document}\n%s\n%s\n\\appendix\n%s\n%s\n\\bibliography{x}\n\\end{document}\n"
+    a, b, c, d = (f"\\section{{Part}}\n{paragraph(n)} % note" for n in range(4))
+    assert by_sections(form % (d, c, b, a), latex_doc) == form % (c, d, a, b)
+
+
+def test_the_sections_of_an_unread_text_stay():
+    german = "Am %d. Mai wollten wir Brot kaufen, und deshalb gingen wir alle zu dem Bäcker."
+    text = f"# Tag 2\n\n{german % 2}\n\n# Tag 1\n\n{german % 1}"
+    assert by_sections(text) == text
+
+
+def test_the_answer_in_the_given_labels(cli):
+    assert cli("order", "--labels", stdin=JUMBLE).out == "B, C, A\n"
+    assert cli("order", "--labels", stdin=f"{JUMBLE}\n{JUMBLE}").out == "B, C, A\n" * 2
+    assert cli("order", "--labels", stdin=" ".join(numbered(7, 5, 6))).out == "2, 3, 1\n"
+    record = json.dumps({"sentences": JUMBLE.splitlines()[1:]})
+    assert json.loads(cli("order", "--labels", "--json", stdin=record).out)["labels"] == [[*"BCA"]]
+    for unit in UNITS[1:]:
+        text = "\n\n".join(part(unit, n) for n in (3, 1, 2))
+        assert cli("order", "--labels", "--unit", unit, stdin=text).out == "2, 3, 1\n"
+
+
+def test_only_a_person_is_shown_the_confidence(cli, monkeypatch, tiny):
+    piped = cli("order", stdin=JUMBLE)
+    assert not piped.error
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    sure, unsure = cli("order", stdin=JUMBLE), cli("order", "--model", tiny, stdin=JUMBLE)
+    assert sure.out == piped.out
+    assert "confidence" in sure.error and "check it" not in sure.error
+    assert "check it" in unsure.error
+
+
+def test_a_text_without_such_units_is_named(cli):
+    run = cli("order", "--unit", "section", stdin=JUMBLE)
+    assert (run.code, run.out) == (0, JUMBLE) and "no two sections" in run.error

@@ -1,0 +1,102 @@
+"""Chunks for retrieval, and the headings and labels of sections."""
+
+import json
+
+import pytest
+import spacy
+from helpers import ORACLE, numbered
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from spacy.tokens import Doc
+
+from spacy_sentorder import chunks, latex_doc, markdown_doc
+
+CODE = "```python\n" + "total = add(a.b, c[0])\n" * 4 + "```"
+TABLE = "| a | b |\n| --- | --- |\n" + "| one | two |\n" * 2 + "| six | ten |"
+BLOCKS = [
+    *(CODE, TABLE, "# Title", "## Part", "- Step 1 ran.\n  - Step 2 ran.", "They are these:"),
+    *(" ".join(numbered(1, 2, 101, 102)), "and so on " * 9, '"A well-known (if odd) end" — no.'),
+]
+
+
+def texts(spans):
+    return [span.text.strip() for span in spans]
+
+
+@settings(max_examples=60)
+@given(
+    st.lists(st.sampled_from(BLOCKS), min_size=1, max_size=7),
+    st.integers(1, 45),
+    st.sampled_from(["", "\ufeff", "\n\n"]),
+)
+def test_chunks_cover_the_text_within_the_limit(oracle, blocks, limit, start):
+    text = start + "\n\n".join(blocks) + "\n"
+    found = chunks(oracle(markdown_doc(oracle, text)), max_words=limit)
+    assert "".join(chunk.text_with_ws for chunk in found) == text
+    for chunk in found:
+        assert 0 < len(chunk.text.split()) <= limit
+        assert text[chunk.start_char : chunk.end_char] == chunk.text
+    for block in (CODE, TABLE):
+        if len(block.split()) <= limit:
+            assert sum(chunk.text.count(block) for chunk in found) == blocks.count(block)
+
+
+def test_headings_cut_first_and_then_changes_of_topic(oracle):
+    a, b, c = (" ".join(numbered(*range(n, n + k))) for n, k in ((0, 2), (100, 4), (200, 7)))
+    doc = oracle(f"---\nx: y\n---\n# Guide\n\n## `Set_up` {{#s}}\n\n{a}\n\n## Use\n\n{b} {c}")
+    found = chunks(doc, max_words=36)
+    assert texts(found)[1:] == [f"## Use\n\n{b}", c] and found[0].text.strip().endswith(a)
+    assert [own._.headings for own in found] == [["Guide", "Set_up"], *[["Guide", "Use"]] * 2]
+    assert [own._.section_label for own in found[:2]] == ["Set_up", "Use"]
+    assert texts(chunks(Doc(doc.vocab).from_bytes(doc.to_bytes()), max_words=36)) == texts(found)
+
+
+def test_latex_headings(oracle):
+    text = "\\section{On \\emph{tides} \\& wind}\nIt rose.\n\\subsection*[N]{Neap}\nIt fell."
+    found = chunks(oracle(latex_doc(oracle, text)), max_words=50)
+    assert [own._.headings for own in found] == [["On tides & wind"], ["On tides & wind", "Neap"]]
+
+
+def test_a_lead_in_stays_with_what_it_introduces(oracle):
+    doc = oracle(f"{' '.join(numbered(1, 2, 3))}\n\nRun this:\n\n{CODE}")
+    assert texts(chunks(doc, max_words=22))[1] == f"Run this:\n\n{CODE}"
+
+
+def test_what_is_too_long_alone_is_cut_at_its_lines_or_pauses(oracle):
+    for text in texts(chunks(oracle(markdown_doc(oracle, CODE)), max_words=10)):
+        assert {*text.splitlines()} <= {*CODE.splitlines()}
+    found = chunks(oracle("we went up the hill and on, " * 6), max_words=20)
+    assert len(found) == 3 and all(text.endswith(",") for text in texts(found))
+
+
+def test_a_bad_limit_is_refused_and_a_blank_text_has_no_chunks(oracle):
+    with pytest.raises(ValueError, match="max_words must be"):
+        chunks(oracle("Hi."), max_words=0)
+    assert chunks(oracle(""), max_words=5) == chunks(oracle(" \n"), max_words=5) == []
+
+
+def test_sections_alone_are_the_same_sections(oracle):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("position_distribution", config={"model": ORACLE, "sections_only": True})
+    for text in (" ".join(numbered(*range(20), *range(100, 120))), "One."):
+        assert texts(nlp(text)._.section_spans) == texts(oracle(text)._.section_spans)
+        with pytest.raises(ValueError, match="doesn't hold"):
+            nlp(text)._.get("summary_sents")
+
+
+def test_a_label_is_made_of_a_sections_own_words(oracle):
+    bees = "The queen bee left on day {}. " * 3
+    tax = "The income tax rose on day {}. " * 4
+    doc = oracle(bees.format(0, 1, 2) + tax.format(100, 101, 102, 103))
+    first, second = (section._.section_label for section in doc._.section_spans)
+    assert first.startswith("queen bee") and second.startswith("income tax")
+    assert len(first.split()) <= 5
+
+
+def test_the_command_cuts_a_text_with_no_stops(cli):
+    text = "and then we all went on up the long hill " * 30
+    run = cli("sections", "--max-words", 40, "--json", stdin=text)
+    found = json.loads(run.out)["sections"]
+    assert run.code == 0 and "".join(own["text"] for own in found) == text
+    assert [own["text"] for own in found] == [text[own["start"] : own["end"]] for own in found]
+    assert len(found) == 8 and max(len(own["text"].split()) for own in found) <= 40
