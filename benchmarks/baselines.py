@@ -7,7 +7,8 @@ from timeit import repeat
 import torch
 from transformers import AutoModelForSequenceClassification, AutoTokenizer, logging
 
-from spacy_sentorder.nn.base import Network, compute_dtype
+from spacy_sentorder.nn.base import Network
+from spacy_sentorder.nn.devices import compute_dtype
 
 Texts = list[list[str]]
 CPU = torch.device("cpu")

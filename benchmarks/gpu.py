@@ -1,107 +1,182 @@
-"""Check inference and every config on a GPU against the CPU, and time it. It exits 1 on a fault.
+"""Check the network on a GPU against the CPU, and time it. It exits 1 on a fault.
 
-    python benchmarks/gpu.py DATA/nips402/test.jsonl.gz --vectors en_core_web_md
+    python benchmarks/gpu.py                                # needs only torch and NumPy
+    python benchmarks/gpu.py DATA/nips402/test.jsonl.gz     # also the pipelines and every config
 
-It needs CuPy, a CUDA build of torch and the `dev` extra. `--gpu-id -1` runs it on the CPU alone.
+The first runs from a checkout with nothing installed or downloaded, on random weights in the shape
+of `base`. The second needs the `dev` extra, and for listener.cfg on CUDA also CuPy.
 """
 
 import argparse
 import json
 import subprocess
 import sys
-import traceback
-from importlib.resources import files
+from collections.abc import Callable
+from copy import deepcopy
+from dataclasses import replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from time import perf_counter
+from types import SimpleNamespace
+from unittest.mock import patch
 
 import numpy as np
-import spacy
 import torch
-from timing import read_everything, seconds, show
 
-from spacy_sentorder import load, make_doc
-from spacy_sentorder.components.pipelines import ORDERER
-from spacy_sentorder.evaluation.common import read_samples
-
-_TAU_GAP, _PRECEDENCE_GAP = 0.05, 0.02
-_CONFIGS = Path(str(files("spacy_sentorder.configs")))
+ROOT = Path(__file__).resolve().parents[1]
+sys.path.insert(0, str(ROOT))
 
 
-def tau(model: str | Path, corpus: Path, limit: int, gpu_id: int) -> float:
-    options = ["--model", str(model), "--limit", str(limit), "--gpu-id", str(gpu_id), "--json"]
-    command = [sys.executable, "-m", "spacy_sentorder", "evaluate", str(corpus), *options]
-    [systems] = json.loads(subprocess.check_output(command)).values()
-    return next(iter(systems.values()))["tau"]
+class Numbers:
+    """Stands in for a tokenizer: each word of the texts here is the number of a piece."""
+
+    def __init__(self, _: str) -> None:
+        self.no_padding = self.no_truncation = lambda: None
+
+    def encode(self, text: str, add_special_tokens: bool = True) -> SimpleNamespace:
+        pieces = [*map(int, text.split())]
+        return SimpleNamespace(ids=[0, *pieces, 2] if add_special_tokens else pieces)
 
 
-def check_inference(model: str, corpus: Path, limit: int, gpu_id: int) -> bool:
-    spacy.require_cpu()
-    on_cpu = load(model)
-    texts = [text for text, _ in read_samples(corpus, on_cpu, limit)]
-    expected = [doc._.precedence for doc in on_cpu.pipe(make_doc(on_cpu, t) for t in texts)]
-    used = gpu_id >= 0 and spacy.prefer_gpu(gpu_id)
-    nlp = load(model)
-    device = nlp.get_pipe(ORDERER).model.shims[0].engine.network.device  # type: ignore[attr-defined]
-    found = [doc._.precedence for doc in nlp.pipe(make_doc(nlp, text) for text in texts)]
-    gap = np.mean([np.abs(a - b).mean() for a, b in zip(found, expected, strict=True)])
-    docs = [make_doc(nlp, text) for text in texts * (10 if used else 1)]
-    rate = len(docs) / seconds(read_everything, nlp, docs)
-    show(f"{model} on {device}", f"precedence differs by {gap:.4f}; {rate:,.0f} Docs a second")
-    if used:
-        nlp(make_doc(nlp, (sum(texts, []) * 3000)[:3000]))
-        show(
-            "Peak after 3,000 sentences in one text",
-            f"{torch.cuda.max_memory_allocated() >> 20} MB",
-        )
-    return gap < _PRECEDENCE_GAP and (device.type == "cuda") == (gpu_id >= 0)
+sys.modules["tokenizers"] = SimpleNamespace(Tokenizer=SimpleNamespace(from_str=Numbers))  # type: ignore[assignment]
+from spacy_sentorder.decode.scores import Scores  # noqa: E402
+from spacy_sentorder.nn.devices import CPU, compute_dtype, find_device  # noqa: E402
+from spacy_sentorder.nn.encoder import EncoderShape  # noqa: E402
+from spacy_sentorder.nn.network import OnePass, Settings  # noqa: E402
+from spacy_sentorder.nn.trainer import Trainer  # noqa: E402
+
+Texts = list[list[str]]
+_BART = EncoderShape(50265, 1024, 1, 1024, 1024, 4096, 16, 12, False, 1e-5, True)
+_GAPS = {torch.float32: 0.005, torch.bfloat16: 0.15}
+"""The most that scores or gradients may differ from the CPU's in fp32, as a share of their norm."""
 
 
-def check_training(config: Path, corpus: Path, vectors: str, limit: int, gpu_id: int) -> bool:
-    """Train a few steps on the GPU, and score what was saved on both devices."""
-    with TemporaryDirectory() as folder:
-        settings = {
-            "output": folder,
-            "gpu-id": gpu_id,
-            "paths.train": corpus,
-            "paths.dev": corpus,
-            "corpora.dev.limit": 4,
-            "training.max_steps": 20,
-        }
-        if config.stem in ("aon", "ltsort", "ppd"):
-            settings["paths.vectors"] = vectors
-        if config.stem == "listener" and gpu_id >= 0:
-            settings["components.transformer.model.mixed_precision"] = "true"
-        options = [f"--{name}={value}" for name, value in settings.items()]
-        command = [sys.executable, "-m", "spacy", "train", str(config), *options]
-        if subprocess.run(command, stdout=subprocess.DEVNULL).returncode:
-            return False
-        taus = [tau(Path(folder, "model-last"), corpus, limit, device) for device in (gpu_id, -1)]
-    show(config.name, "tau {:.3f}, and {:.3f} on the CPU".format(*taus))
-    return abs(taus[0] - taus[1]) < _TAU_GAP
+def random_network(width: int) -> OnePass:
+    data = (ROOT / "spacy_sentorder/weights/base/checkpoint.safetensors").read_bytes()
+    body = 8 + int.from_bytes(data[:8], "little")
+    start, stop = json.loads(data[8:body])["description"]["data_offsets"]
+    settings = Settings(**json.loads(data[body + start : body + stop])["settings"])
+    shape = replace(_BART, embedding_width=width, width=width, hidden_width=4 * width)
+    torch.manual_seed(0)
+    network = OnePass(settings, shape, "")
+    for name, parameter in network.encoder.named_parameters():
+        if name.endswith("norm.weight"):
+            torch.nn.init.ones_(parameter)
+        else:  # small enough that the layers don't make all sentences alike
+            torch.nn.init.normal_(parameter, std=1 if name == "pieces" else 0.3 / width**0.5)
+    return network.eval()
+
+
+def random_texts(sizes: list[int]) -> Texts:
+    """Sentences of 15 to 40 pieces, as in abstracts."""
+    rng = np.random.default_rng(0)
+    return [
+        [
+            " ".join(map(str, rng.integers(3, _BART.vocabulary, n)))
+            for n in rng.integers(15, 41, size)
+        ]
+        for size in sizes
+    ]
+
+
+def flat(scores: list[Scores]) -> torch.Tensor:
+    return torch.cat([torch.as_tensor(part).flatten() for own in scores for part in own])
+
+
+def forward_and_back(network: OnePass, texts: Texts) -> dict[str, torch.Tensor]:
+    outputs = torch.cat([part.flatten() for own in network(texts) for part in own])
+    network.zero_grad()
+    outputs.square().sum().backward()
+    found = {"scores in training": outputs.detach()}
+    for name, part in (("encoder's", network.encoder), ("heads'", network.heads)):
+        gradients = [p.grad.flatten().cpu() for p in part.parameters() if p.grad is not None]
+        found[f"{name} gradients"] = torch.cat(gradients)
+    network.zero_grad()
+    return found
+
+
+def check_agreement(on_cpu: OnePass, network: OnePass) -> bool:
+    texts = random_texts([1, 3, 6, 45])  # the last takes two windows
+    precision = "spacy_sentorder.nn.network.compute_dtype"
+    with patch(precision, lambda device: torch.float32):
+        expected = forward_and_back(on_cpu, texts)
+    expected["scores"], passed = expected["scores in training"], True
+    for dtype in dict.fromkeys([torch.float32, compute_dtype(network.device)]):
+        with patch(precision, lambda device, dtype=dtype: dtype):
+            found = {"scores": flat(network.predict(texts))} | forward_and_back(network, texts)
+        for name, own in found.items():
+            gap = float((own - expected[name]).norm() / expected[name].norm())
+            in_int8 = network.device == CPU and name == "scores"
+            passed &= report(
+                f"{dtype} {name}: gap to the CPU", gap, _GAPS[torch.bfloat16 if in_int8 else dtype]
+            )
+    return passed
+
+
+def train(trainer: Trainer, texts: Texts) -> float:
+    """One step towards scores of 0. Gives the loss before it."""
+    scores, backprop = trainer.forward(texts)
+    backprop(scores)
+    trainer.step(2e-4, (0.9, 0.999), 1e-8, 0.01, 1.0)
+    return float(flat(scores).square().mean())
+
+
+def check_learning(network: OnePass) -> bool:
+    texts, trainer = random_texts([4, 6]), Trainer(network)
+    before = flat(network.predict(texts)).square().mean()
+    for _ in range(8):
+        train(trainer, texts)
+    after = flat(network.predict(texts)).square().mean()
+    return report("Loss after 8 steps, as a share of the first", float(after / before), 0.95)
+
+
+def measure(network: OnePass, count: int) -> None:
+    def rate(run: Callable[[Texts], object], texts: Texts) -> float:
+        run(texts)
+        start = perf_counter()
+        for _ in range(3):
+            run(texts)
+        network.heads.edge.cpu()  # waits for the device
+        return 3 * len(texts) / (perf_counter() - start)
+
+    texts, trainer = random_texts([6] * count), Trainer(network)
+    print(f"Six-sentence texts a second: {rate(network.predict, texts):,.1f}")
+    print(f"The same, one at a time: {rate(network.predict, texts[:1]):,.1f}")
+    if network.device.type == "cuda":
+        torch.cuda.reset_peak_memory_stats(network.device)
+        network.predict(random_texts([3000]))
+        peak = torch.cuda.max_memory_allocated(network.device)
+        print(f"Peak for 3,000 sentences in one text: {peak >> 20:,} MB")
+    print(f"Texts a second in training: {rate(lambda own: train(trainer, own), texts[:32]):,.1f}")
+
+
+def report(what: str, found: float, most: float) -> bool:
+    print(f"{what:<58}{found:.5f}  {'ok' if found < most else f'FAILED, over {most}'}", flush=True)
+    return found < most
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("corpus", type=Path)
-    parser.add_argument("--gpu-id", type=int, default=0)
-    parser.add_argument("--vectors", default="en_core_web_md")
-    parser.add_argument("--limit", type=int, default=100, help="how many texts to compare")
-    parser.add_argument("--only", nargs="+", help="models and configs, such as fast or ppd.cfg")
-    args = parser.parse_args()
-    failed = []
-    for name in args.only or ["base", "fast", *(path.name for path in _CONFIGS.glob("*.cfg"))]:
-        try:
-            if name.endswith(".cfg"):
-                passed = check_training(
-                    _CONFIGS / name, args.corpus, args.vectors, args.limit, args.gpu_id
-                )
-            else:
-                passed = check_inference(name, args.corpus, args.limit, args.gpu_id)
-        except Exception:  # so that one fault hides no other
-            traceback.print_exc()
-            passed = False
-        failed += [] if passed else [name]
-    sys.exit(f"Failed: {', '.join(failed)}" if failed else 0)
+    parser.add_argument("corpus", nargs="?", help="for gpu_pipelines.py, as are unknown options")
+    parser.add_argument("--gpu-id", type=int, default=0, help="or -1 to try the check on a CPU")
+    parser.add_argument("--width", type=int, default=_BART.width, help="a multiple of 16")
+    args, others = parser.parse_known_args()
+    if others and not args.corpus:
+        parser.error(f"{others[0]} is unknown, or needs a corpus")
+    try:
+        device = find_device(f"gpu:{args.gpu_id}") if args.gpu_id >= 0 else CPU
+    except ValueError as error:
+        sys.exit(str(error))
+    chip = torch.cuda.get_device_name(device) if device.type == "cuda" else device
+    print(f"{chip}, torch {torch.__version__}, {compute_dtype(device)}", flush=True)
+    on_cpu = random_network(args.width)
+    network = deepcopy(on_cpu).to(device)
+    passed = check_agreement(on_cpu, network) & check_learning(network)
+    measure(network, 2 if device == CPU else 512)
+    if args.corpus:
+        script = Path(__file__).with_name("gpu_pipelines.py")
+        command = [sys.executable, str(script), args.corpus, f"--gpu-id={args.gpu_id}", *others]
+        passed &= not subprocess.call(command)
+    sys.exit(not passed)
 
 
 if __name__ == "__main__":

@@ -26,7 +26,7 @@ from timing import read_everything, seconds, show
 from spacy_sentorder import load
 from spacy_sentorder.components.pipelines import ORDERER, blank_pipeline
 from spacy_sentorder.evaluation.common import read_samples
-from spacy_sentorder.nn.base import compute_dtype
+from spacy_sentorder.nn.devices import compute_dtype
 from spacy_sentorder.nn.kernels import uses_int8
 from spacy_sentorder.segment.normalization import normalize
 
@@ -120,7 +120,7 @@ def main() -> None:
     parser.add_argument("--as-avx2", action="store_true", help=argparse.SUPPRESS)
     args = parser.parse_args()
     if args.as_avx2:
-        patch("torch.cpu.get_capabilities", lambda: {"avx2": True}).start()
+        patch("torch.cpu.get_capabilities", lambda: {"avx2": True}, create=True).start()
 
     rng, blank = random.Random(0), spacy.blank("en")
     texts = [rng.sample(text, len(text)) for text, _ in read_samples(args.corpus, blank)]

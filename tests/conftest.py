@@ -12,6 +12,7 @@ from hypothesis import settings
 from spacy_sentorder.cli.main import main
 from spacy_sentorder.components import pipelines
 from spacy_sentorder.ml.architectures import build_new_one_pass, export_checkpoint
+from spacy_sentorder.ml.devices import VARIABLE
 
 Run = namedtuple("Run", "code out error")
 
@@ -21,6 +22,13 @@ torch.set_num_threads(1)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def no_device_chosen():
+    """A command chooses the device for its whole process."""
+    yield
+    os.environ.pop(VARIABLE, None)
 
 
 @pytest.fixture(scope="session")

@@ -11,7 +11,6 @@ from pathlib import Path
 from time import monotonic
 from typing import Any, TextIO, TypeVar
 
-import spacy
 from spacy.language import Language
 from spacy.tokens import Doc
 
@@ -22,6 +21,7 @@ from ..io.formats import FORMATS, STDIN
 from ..io.outputs import check_output
 from ..io.records import Reading
 from ..io.streams import Outcome, process_documents, why_unanswered
+from ..ml.devices import use_gpu
 from ..nn.progress import on_read
 
 T = TypeVar("T")
@@ -49,8 +49,7 @@ class Run:
             raise SystemExit(2)
 
     def use_gpu(self) -> None:
-        if self.gpu_id >= 0:
-            spacy.require_gpu(self.gpu_id)
+        use_gpu(self.gpu_id)
 
     def open(self, settings: Settings) -> Language:
         self.use_gpu()

@@ -20,6 +20,7 @@ from ..annotations.truth import Truth, describe, true_order
 from ..decode.calibration import Calibration
 from ..decode.scores import Scores
 from ..ml.architectures import SetModel, calibration_of, network_of
+from ..ml.devices import place
 from ..ml.engine import Sets, TrainingSets, guard_forks
 from ..ml.listener import find_upstream
 from ..ml.shim import weights_beside
@@ -65,6 +66,15 @@ class SentenceSetPipe(TrainablePipe):
 
     def text_loss(self, scores: Scores, truth: Truth) -> tuple[float, Scores]:
         raise NotImplementedError
+
+    @property
+    def device(self) -> str | None:
+        return self._device
+
+    @device.setter
+    def device(self, name: str | None) -> None:
+        place(self.model, name)
+        self._device = name
 
     @property
     def calibration(self) -> Calibration:

@@ -11,10 +11,10 @@ from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
-import spacy
 from pyarrow.parquet import write_table
 
 from ..components.pipelines import open_pipeline
+from ..ml.devices import use_gpu
 from ..nn.checkpoint import SHIPPED
 from .documents import Fault
 from .files import find_files
@@ -270,8 +270,7 @@ class _Scorer:
         """A Fault for each bad record; and the others as lines, or as a table."""
         job = self.job
         if self.nlp is None:
-            if job.gpu:
-                spacy.require_gpu()
+            use_gpu(0 if job.gpu else -1)  # Ray shows each worker just its own
             self.nlp = open_pipeline(job.model, SCORING, job.lang)
         if not job.parquet:
             documents = read_jsonl(block.file, block.rows, job.reading, block.first)

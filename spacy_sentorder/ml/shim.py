@@ -15,6 +15,7 @@ from ..decode.calibration import Calibration
 from ..decode.scores import Scores
 from ..nn import checkpoint
 from ..nn.base import Network
+from ..nn.devices import find_device
 from ..nn.network import Settings
 from ..nn.store import Store
 from .engine import Engine, Sets, shared_engine, texts
@@ -79,10 +80,12 @@ class NetworkShim(Shim):
             self._model.results.clear()
 
     def to_device(self, device_type: str, device_id: int) -> None:
-        self.device = (
-            torch.device("cuda", device_id) if device_type == "gpu" else torch.device("cpu")
-        )
-        if self._model:
+        self.move(find_device(f"gpu:{device_id}" if device_type == "gpu" else "cpu"))
+
+    def move(self, device: torch.device) -> None:
+        """Other pipelines may share the network, so a copy goes there."""
+        moved, self.device = device != self.device, device
+        if moved and self._model:
             self.from_bytes(self.to_bytes())
 
     def to_bytes(self) -> bytes:

@@ -1,7 +1,7 @@
 """What every network offers to the engine and the trainer."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
 import torch
@@ -9,6 +9,8 @@ from torch import Tensor, nn
 
 from ..decode.calibration import FORMAT_3
 from ..decode.scores import Floats, Scores, score_from
+from .devices import compute_dtype
+from .devices import piece_budget as piece_budget
 
 
 class Network(nn.Module):
@@ -55,26 +57,6 @@ class Network(nn.Module):
         return [to_scores(output) for output in self(sets)]
 
 
-def compute_dtype(device: torch.device) -> torch.dtype:
-    """bf16 where the hardware multiplies in it. Emulated, it is slower than fp32."""
-    if device.type == "cuda":
-        native = torch.cuda.is_bf16_supported(including_emulation=False)
-    else:
-        flags = torch.cpu.get_capabilities()
-        native = device.type == "cpu" and bool(flags.get("avx512_bf16") or flags.get("amx_bf16"))
-    return torch.bfloat16 if native else torch.float32
-
-
-def piece_budget(device: torch.device, width: int) -> int:
-    """The most word pieces in one batch, which bounds memory however long a text is.
-
-    A CPU is fastest while a batch stays in its cache.
-    """
-    if device.type == "cuda":
-        return 32768
-    return 1024 if width > 512 else 2048
-
-
 def mixed_precision(device: torch.device) -> torch.autocast:
     return torch.autocast(device.type, torch.bfloat16, compute_dtype(device) == torch.bfloat16)
 
@@ -82,7 +64,9 @@ def mixed_precision(device: torch.device) -> torch.autocast:
 @contextmanager
 def own_precision() -> Iterator[None]:
     """Each network chooses its precision, whatever autocast its caller has turned on."""
-    with torch.autocast("cpu", enabled=False), torch.autocast("cuda", enabled=False):
+    with ExitStack() as stack:
+        for kind in filter(torch.is_autocast_enabled, ("cpu", "cuda", "mps")):
+            stack.enter_context(torch.autocast(kind, enabled=False))
         yield
 
 

@@ -70,6 +70,7 @@ def dumps(
         "languages": list(languages or network.languages),
         "calibration": (calibration or network.calibration).to_dict(),
     }
+    tensors = {name: tensor.cpu() for name, tensor in tensors.items()}
     if store:
         # Networks that were trained apart still share their frozen part.
         trained = {n: tensors.pop(n) for n in network.trained_parameters() if n in tensors}

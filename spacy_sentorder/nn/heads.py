@@ -129,4 +129,4 @@ class Heads(nn.Module):
 
 
 def _pair_budget(like: Tensor) -> int:
-    return PAIR_BUDGET * (32 if like.is_cuda else 1)
+    return PAIR_BUDGET * {"cuda": 32, "mps": 8}.get(like.device.type, 1)

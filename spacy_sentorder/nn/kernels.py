@@ -7,6 +7,8 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
+from .devices import cpu_has
+
 Kernel = Callable[[Tensor], Tensor]
 
 _LEAST_FOR_INT8 = 256
@@ -50,12 +52,12 @@ def _packed_int8(weight: Tensor, bias: Tensor) -> Kernel:
 
 def _largest_weight() -> int:
     """Without instructions made for int8, two products are summed in 16 bits, and must fit."""
-    return 127 if any(map(torch.cpu.get_capabilities().get, _INT8_FLAGS)) else 63
+    return 127 if cpu_has(*_INT8_FLAGS) else 63
 
 
 def _has_onednn(device: torch.device) -> bool:
-    x86 = device.type == "cpu" and torch.cpu.get_capabilities().get("avx2")
-    return bool(x86 and torch.backends.mkldnn.is_available())
+    x86 = device.type == "cpu" and cpu_has("avx2")
+    return x86 and torch.backends.mkldnn.is_available()
 
 
 def in_int8(weight: Tensor, bias: Tensor, after_gelu: bool, gains: Tensor | None) -> Kernel:

@@ -10,8 +10,9 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
-from .base import Network, compute_dtype, piece_budget
+from .base import Network
 from .batching import batch_by_size, places_in, starts_of
+from .devices import compute_dtype, piece_budget
 from .encoder import Encoder, EncoderShape
 from .heads import Heads
 from .progress import on_read
