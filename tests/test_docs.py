@@ -55,6 +55,14 @@ def run_page(tmp_path, monkeypatch, capsysbinary, encoder):
         srsly.write_jsonl(f"{name}.jsonl", texts)
     for name in ("test_000.bin", "test_001.bin"):
         Path("chunked", name).write_bytes(news_chunk())
+    for name in ("extracted/AA", "manual", "handbook"):
+        Path(name).mkdir(parents=True)
+        for number in range(12):
+            story = [f"It was day {number}.", *STORY]
+            body, steps = " ".join(story), "".join(f"1. {sentence}\n" for sentence in story)
+            Path(name, f"{number}.md").write_text(f"{body}\n\n# Steps\n\n{steps}")
+            article = {"id": number, "title": "Cake", "text": f"{body}\nHistory.\n{body}"}
+            srsly.write_jsonl(Path("extracted/AA", f"wiki_{number}"), [article])
 
     def run_spacy(words):
         if words[0] == "train":  # two steps, on a tiny encoder
@@ -100,6 +108,8 @@ def run_page(tmp_path, monkeypatch, capsysbinary, encoder):
         for language, block in re.findall(r"```(\w+)\n(.*?)\n```\n", page.read_text("utf-8"), re.S):
             if language == "python" and not ELSEWHERE.search(block):
                 exec(block, names)
+            if language == "yaml" and (named := re.match(r"# (\w+\.yml)\n", block)):
+                Path(named[1]).write_text(block)
             for line in block.replace("\\\n", "").splitlines() if language == "sh" else ():
                 if not ELSEWHERE.search(line):
                     run_line(line)

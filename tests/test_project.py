@@ -3,6 +3,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 import srsly
@@ -14,6 +15,7 @@ from weasel.cli.run import project_run
 from weasel.util import load_project_config
 
 from spacy_sentorder.cli import main, workflow
+from spacy_sentorder.nn import checkpoint
 from spacy_sentorder.papers import corpora
 
 PROJECTS = [".", *sorted(f"projects/{p.parent.name}" for p in ROOT.glob("projects/*/project.yml"))]
@@ -64,6 +66,8 @@ def test_every_script_resolves_to_real_commands_and_settings(folder, project, ca
     for name in config["workflows"]:
         project_run(project / folder, name, dry=True)
         assert "Running command" in capsys.readouterr().out
+    written = srsly.read_yaml(project / folder / "project.yml")["commands"]
+    assert [len(c["script"]) for c in config["commands"]] == [len(c["script"]) for c in written]
     apps = {module: typer.main.get_command(app) for module, app in APPS.items()}
     for line in (line for command in config["commands"] for line in command["script"]):
         assert not re.search("['\"$]", line), "Windows passes quotes on as they are"
@@ -75,6 +79,35 @@ def test_every_script_resolves_to_real_commands_and_settings(folder, project, ca
             dotted = [word for word in words if re.match(r"--\w+\.", word)]
             settings = [own for w in dotted for own in (w, words[words.index(w) + 1])]
             load_config(path, parse_config_overrides(settings))
+
+
+@pytest.mark.parametrize(
+    "folder, names, made",
+    [
+        ("projects/papers", ["ltsort", "tables"], "metrics/papers/ltsort.json"),
+        ("projects/benchmarks", ["nips-record"], "metrics/record.json"),
+    ],
+)
+def test_one_variable_makes_a_run_quick(folder, names, made, project, tiny, monkeypatch):
+    """The scripts run in this process, on the smoke corpus and a tiny model."""
+    for name in ("nips/train", "nips/dev", "nips/test", "nips402/test"):
+        source = project / "assets/smoke/train.lower"
+        workflow.convert("nips", [source], project / f"assets/{name}.jsonl.gz")
+
+    def run_command(words, **_):
+        _, _, module, *rest = words if isinstance(words, list) else shlex.split(words)
+        APPS[module](rest, standalone_mode=False)
+
+    monkeypatch.setitem(checkpoint.SHIPPED, "base", Path(tiny, checkpoint.FILENAME))
+    monkeypatch.setattr("weasel.cli.run.run_command", run_command)
+    for name in names:
+        project_run(project / folder, name, overrides={"vars.quick": 2, "vars.vectors": "null"})
+    [scores] = srsly.read_json(project / folder / made).values()
+    assert scores["sentence_orderer"]["texts"] == 2
+    [trained] = (project / folder).glob("training/*/model-last/config.cfg")
+    assert load_config(trained)["training"]["max_steps"] == 2
+    if "tables" in names:
+        assert "| L-TSort | measured on 2 |" in (project / folder / "metrics/papers.md").read_text()
 
 
 def test_the_papers_corpora_are_all_downloaded_from_a_commit(project):

@@ -17,11 +17,12 @@ vars:
   model: "base"
   # The split that `stories` trains on. With "train", raise `steps` too.
   stories: "dev"
-  # Shorthands for the scripts.
-  step: "python -m spacy_sentorder.cli.workflow"
+  # Shorthands. A script line must not start with one: Weasel joins it to the line before if that
+  # ends in a variable.
+  step: "spacy_sentorder.cli.workflow"
   train: "${vars.step} train --gpu-id ${vars.gpu_id} --steps ${vars.steps}"
-  calibrate: "python -m spacy_sentorder calibrate --gpu-id ${vars.gpu_id}"
-  evaluate: "python -m spacy_sentorder evaluate --gpu-id ${vars.gpu_id} --limit ${vars.limit}"
+  calibrate: "${vars.step} calibrate --gpu-id ${vars.gpu_id} --quick ${vars.quick}"
+  evaluate: "spacy_sentorder evaluate --gpu-id ${vars.gpu_id} --limit ${vars.limit}"
 
 directories: ["corpus", "training", "metrics"]
 
@@ -49,15 +50,15 @@ commands:
   - name: score-order
     help: "Order shuffled paragraphs, stories and whole articles"
     script:
-      - "${vars.step} prepare ${vars.data} nips402 roc/test sind/test"
-      - "${vars.step} verify ${vars.data} acl wikipedia books wikinews wikipedia_articles openstax"
+      - "python -m ${vars.step} prepare ${vars.data} nips402 roc/test sind/test"
+      - "python -m ${vars.step} verify ${vars.data} acl wikipedia books wikinews wikipedia_articles openstax"
       - >-
-        ${vars.evaluate} --model ${vars.model} ${vars.data}/nips402/test.jsonl.gz
+        python -m ${vars.evaluate} --model ${vars.model} ${vars.data}/nips402/test.jsonl.gz
         ${vars.data}/acl/test.jsonl.gz ${vars.data}/wikipedia/test.jsonl.gz
         ${vars.data}/books/test.jsonl.gz ${vars.data}/roc/test.jsonl.gz
         ${vars.data}/sind/test.jsonl.gz --output metrics/order.json
       - >-
-        ${vars.evaluate} --model ${vars.model} ${vars.data}/wikinews/test.jsonl.gz
+        python -m ${vars.evaluate} --model ${vars.model} ${vars.data}/wikinews/test.jsonl.gz
         ${vars.data}/wikipedia_articles/test.jsonl.gz ${vars.data}/openstax/test.jsonl.gz
         --output metrics/order-articles.json
     no_skip: true
@@ -65,10 +66,10 @@ commands:
   - name: score-coherence
     help: "Tell texts from their shuffles, and compare with experts' ratings"
     script:
-      - "${vars.step} prepare ${vars.data} accidents/test"
-      - "${vars.step} verify ${vars.data} wikipedia openstax summeval"
+      - "python -m ${vars.step} prepare ${vars.data} accidents/test"
+      - "python -m ${vars.step} verify ${vars.data} wikipedia openstax summeval"
       - >-
-        ${vars.evaluate} --model ${vars.model} ${vars.data}/accidents/test.jsonl.gz
+        python -m ${vars.evaluate} --model ${vars.model} ${vars.data}/accidents/test.jsonl.gz
         ${vars.data}/wikipedia/test.jsonl.gz ${vars.data}/openstax/test.jsonl.gz
         --output metrics/coherence.json --task coherence --paragraphs --peers
       - >-
@@ -80,10 +81,10 @@ commands:
   - name: score-moves
     help: "Count false alarms, and moved sentences that are found"
     script:
-      - "${vars.step} prepare ${vars.data} roc/test"
-      - "${vars.step} verify ${vars.data} wikipedia acl books openstax"
+      - "python -m ${vars.step} prepare ${vars.data} roc/test"
+      - "python -m ${vars.step} verify ${vars.data} wikipedia acl books openstax"
       - >-
-        ${vars.evaluate} --model ${vars.model} ${vars.data}/wikipedia/test.jsonl.gz
+        python -m ${vars.evaluate} --model ${vars.model} ${vars.data}/wikipedia/test.jsonl.gz
         ${vars.data}/acl/test.jsonl.gz ${vars.data}/books/test.jsonl.gz
         ${vars.data}/openstax/test.jsonl.gz ${vars.data}/roc/test.jsonl.gz
         --output metrics/moves.json --task moves --paragraphs
@@ -92,106 +93,106 @@ commands:
   - name: score-summaries
     help: "Summarise news"
     script:
-      - "${vars.step} prepare ${vars.data} cnndm/test"
+      - "python -m ${vars.step} prepare ${vars.data} cnndm/test"
       - >-
-        ${vars.evaluate} --model ${vars.model} ${vars.data}/cnndm/test.jsonl.gz
+        python -m ${vars.evaluate} --model ${vars.model} ${vars.data}/cnndm/test.jsonl.gz
         --output metrics/summaries.json --task summaries --peers
     no_skip: true
 
   - name: score-sections
     help: "Find sections"
     script:
-      - "${vars.step} verify ${vars.data} wiki300 choi"
+      - "python -m ${vars.step} verify ${vars.data} wiki300 choi"
       - >-
-        ${vars.evaluate} --model ${vars.model} ${vars.data}/wiki300/test.jsonl.gz
+        python -m ${vars.evaluate} --model ${vars.model} ${vars.data}/wiki300/test.jsonl.gz
         ${vars.data}/choi/test.jsonl.gz --output metrics/sections.json --task sections --peers
     no_skip: true
 
   - name: nips-record
     help: "Train on NIPS, and score the 402 abstracts of the published figures"
     script:
-      - "${vars.step} prepare ${vars.data} nips nips402"
+      - "python -m ${vars.step} prepare ${vars.data} nips nips402"
       - >-
-        ${vars.train} ../../configs/finetune.cfg training/nips --paths.train
+        python -m ${vars.train} ../../configs/finetune.cfg training/nips --paths.train
         ${vars.data}/nips/train.jsonl.gz --paths.dev ${vars.data}/nips/dev.jsonl.gz
         --training.max_steps 300
-      - "${vars.calibrate} training/nips/model-best ${vars.data}/nips/dev.jsonl.gz"
+      - "python -m ${vars.calibrate} training/nips/model-best ${vars.data}/nips/dev.jsonl.gz"
       - >-
-        ${vars.evaluate} --model training/nips/model-best ${vars.data}/nips402/test.jsonl.gz
+        python -m ${vars.evaluate} --model training/nips/model-best ${vars.data}/nips402/test.jsonl.gz
         --output metrics/record.json --refine 2
     no_skip: true
 
   - name: stories
     help: "Train on ROCStories and on SIND, and score their test splits"
     script:
-      - "${vars.step} prepare ${vars.data} roc/${vars.stories} roc/test sind/${vars.stories} sind/test"
-      - "${vars.step} split ${vars.data}/roc/${vars.stories}.jsonl.gz corpus/roc"
+      - "python -m ${vars.step} prepare ${vars.data} roc/${vars.stories} roc/test sind/${vars.stories} sind/test"
+      - "python -m ${vars.step} split ${vars.data}/roc/${vars.stories}.jsonl.gz corpus/roc"
       - >-
-        ${vars.train} ../../configs/finetune.cfg training/roc --paths.train corpus/roc/train.jsonl
-        --paths.dev corpus/roc/dev.jsonl --training.max_steps 40 --corpora.dev.limit 10
-      - "${vars.calibrate} training/roc/model-last corpus/roc/dev.jsonl"
+        python -m ${vars.train} ../../configs/finetune.cfg training/roc --paths.train corpus/roc/train.jsonl.gz
+        --paths.dev corpus/roc/dev.jsonl.gz --training.max_steps 40 --corpora.dev.limit 10
+      - "python -m ${vars.calibrate} training/roc/model-last corpus/roc/dev.jsonl.gz"
       - >-
-        ${vars.evaluate} --model training/roc/model-last ${vars.data}/roc/test.jsonl.gz
+        python -m ${vars.evaluate} --model training/roc/model-last ${vars.data}/roc/test.jsonl.gz
         --output metrics/roc.json
-      - "${vars.step} split ${vars.data}/sind/${vars.stories}.jsonl.gz corpus/sind"
+      - "python -m ${vars.step} split ${vars.data}/sind/${vars.stories}.jsonl.gz corpus/sind"
       - >-
-        ${vars.train} ../../configs/finetune.cfg training/sind --paths.train corpus/sind/train.jsonl
-        --paths.dev corpus/sind/dev.jsonl --training.max_steps 40 --corpora.dev.limit 10
-      - "${vars.calibrate} training/sind/model-last corpus/sind/dev.jsonl"
+        python -m ${vars.train} ../../configs/finetune.cfg training/sind --paths.train corpus/sind/train.jsonl.gz
+        --paths.dev corpus/sind/dev.jsonl.gz --training.max_steps 40 --corpora.dev.limit 10
+      - "python -m ${vars.calibrate} training/sind/model-last corpus/sind/dev.jsonl.gz"
       - >-
-        ${vars.evaluate} --model training/sind/model-last ${vars.data}/sind/test.jsonl.gz
+        python -m ${vars.evaluate} --model training/sind/model-last ${vars.data}/sind/test.jsonl.gz
         --output metrics/sind.json
     no_skip: true
 
   - name: reports
     help: "Train on Accidents and on Earthquakes, and tell their texts from the published shuffles"
     script:
-      - "${vars.step} prepare ${vars.data} accidents earthquakes"
-      - "${vars.step} split ${vars.data}/accidents/train.jsonl.gz corpus/accidents"
+      - "python -m ${vars.step} prepare ${vars.data} accidents earthquakes"
+      - "python -m ${vars.step} split ${vars.data}/accidents/train.jsonl.gz corpus/accidents"
       - >-
-        ${vars.train} ../../configs/finetune.cfg training/accidents
-        --paths.train corpus/accidents/train.jsonl --paths.dev corpus/accidents/dev.jsonl
+        python -m ${vars.train} ../../configs/finetune.cfg training/accidents
+        --paths.train corpus/accidents/train.jsonl.gz --paths.dev corpus/accidents/dev.jsonl.gz
         --training.max_steps 30 --corpora.dev.limit 10
-      - "${vars.calibrate} training/accidents/model-last corpus/accidents/dev.jsonl"
+      - "python -m ${vars.calibrate} training/accidents/model-last corpus/accidents/dev.jsonl.gz"
       - >-
-        ${vars.evaluate} --model training/accidents/model-last ${vars.data}/accidents/test.jsonl.gz
+        python -m ${vars.evaluate} --model training/accidents/model-last ${vars.data}/accidents/test.jsonl.gz
         --output metrics/accidents.json --task coherence
-      - "${vars.step} split ${vars.data}/earthquakes/train.jsonl.gz corpus/earthquakes"
+      - "python -m ${vars.step} split ${vars.data}/earthquakes/train.jsonl.gz corpus/earthquakes"
       - >-
-        ${vars.train} ../../configs/finetune.cfg training/earthquakes
-        --paths.train corpus/earthquakes/train.jsonl --paths.dev corpus/earthquakes/dev.jsonl
+        python -m ${vars.train} ../../configs/finetune.cfg training/earthquakes
+        --paths.train corpus/earthquakes/train.jsonl.gz --paths.dev corpus/earthquakes/dev.jsonl.gz
         --training.max_steps 30 --corpora.dev.limit 10
-      - "${vars.calibrate} training/earthquakes/model-last corpus/earthquakes/dev.jsonl"
+      - "python -m ${vars.calibrate} training/earthquakes/model-last corpus/earthquakes/dev.jsonl.gz"
       - >-
-        ${vars.evaluate} --model training/earthquakes/model-last
+        python -m ${vars.evaluate} --model training/earthquakes/model-last
         ${vars.data}/earthquakes/test.jsonl.gz --output metrics/earthquakes.json --task coherence
     no_skip: true
 
   - name: news
     help: "Train the fast model on summaries of news, and score it"
     script:
-      - "${vars.step} prepare ${vars.data} cnndm"
+      - "python -m ${vars.step} prepare ${vars.data} cnndm"
       - >-
-        ${vars.train} ../../configs/finetune.cfg training/cnndm --paths.train
+        python -m ${vars.train} ../../configs/finetune.cfg training/cnndm --paths.train
         ${vars.data}/cnndm/train.jsonl.gz --paths.dev ${vars.data}/cnndm/dev.jsonl.gz
         --training.max_steps 400 --training.eval_frequency 1000 --corpora.dev.limit 10
         --model.name fast --training.batcher.words 2000 --corpora.train.damage 0.0
-      - "${vars.calibrate} training/cnndm/model-last ${vars.data}/cnndm/dev.jsonl.gz --limit 300"
+      - "python -m ${vars.calibrate} training/cnndm/model-last ${vars.data}/cnndm/dev.jsonl.gz --limit 300"
       - >-
-        ${vars.evaluate} --model training/cnndm/model-last ${vars.data}/cnndm/test.jsonl.gz
+        python -m ${vars.evaluate} --model training/cnndm/model-last ${vars.data}/cnndm/test.jsonl.gz
         --output metrics/cnndm.json --task summaries
     no_skip: true
 
   - name: chinese
     help: "Train a multilingual encoder on Chinese Wikipedia, and score it"
     script:
-      - "${vars.step} verify ${vars.data} wikipedia_zh"
+      - "python -m ${vars.step} verify ${vars.data} wikipedia_zh"
       - >-
-        ${vars.train} ../../configs/multilingual.cfg training/wikipedia_zh --paths.train
+        python -m ${vars.train} ../../configs/multilingual.cfg training/wikipedia_zh --paths.train
         ${vars.data}/wikipedia_zh/train.jsonl.gz --paths.dev ${vars.data}/wikipedia_zh/dev.jsonl.gz
         --training.max_steps 200 --training.eval_frequency 1000 --corpora.dev.limit 10
-      - "${vars.calibrate} training/wikipedia_zh/model-last ${vars.data}/wikipedia_zh/dev.jsonl.gz"
+      - "python -m ${vars.calibrate} training/wikipedia_zh/model-last ${vars.data}/wikipedia_zh/dev.jsonl.gz"
       - >-
-        ${vars.evaluate} --model training/wikipedia_zh/model-last
+        python -m ${vars.evaluate} --model training/wikipedia_zh/model-last
         ${vars.data}/wikipedia_zh/test.jsonl.gz --output metrics/chinese.json
     no_skip: true

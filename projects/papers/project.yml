@@ -22,11 +22,12 @@ vars:
   stories: "train"
   # What `papers-base` scores.
   model: "base"
-  # Shorthands for the scripts.
-  step: "python -m spacy_sentorder.cli.workflow"
+  # Shorthands. A script line must not start with one: Weasel joins it to the line before if that
+  # ends in a variable.
+  step: "spacy_sentorder.cli.workflow"
   train: "${vars.step} train --gpu-id ${vars.gpu_id} --steps ${vars.steps} --resume ${vars.resume}"
-  calibrate: "python -m spacy_sentorder calibrate --gpu-id ${vars.gpu_id}"
-  evaluate: "python -m spacy_sentorder evaluate --gpu-id ${vars.gpu_id} --limit ${vars.limit}"
+  calibrate: "${vars.step} calibrate --gpu-id ${vars.gpu_id} --quick ${vars.quick}"
+  evaluate: "spacy_sentorder evaluate --gpu-id ${vars.gpu_id} --limit ${vars.limit}"
   nips: "--paths.train ${vars.data}/nips/train.jsonl.gz --paths.dev ${vars.data}/nips/dev.jsonl.gz"
   nips_url: "https://raw.githubusercontent.com/DeepLearnXMU/NSEG/5e6d623e333766e88c15dc6fa7236bac81d987ea/nips"
   sind_url: "https://raw.githubusercontent.com/steven640pixel/nonautoregressive-sentence-ordering/fdf3173711b4ebfb53a60337d2f058b9e68b67d9/transformers_step/data/sind"
@@ -81,115 +82,115 @@ commands:
   - name: btsort
     help: "Train B-TSort on NIPS, and score it with the paper's sort and with merge sort"
     script:
-      - "${vars.step} prepare ${vars.data} nips nips402"
+      - "python -m ${vars.step} prepare ${vars.data} nips nips402"
       - >-
-        ${vars.train} ../../configs/btsort.cfg training/btsort ${vars.nips} --corpora.dev.limit 10
+        python -m ${vars.train} ../../configs/btsort.cfg training/btsort ${vars.nips} --corpora.dev.limit 10
         --model.pair_share ${vars.pair_share}
-      - "${vars.calibrate} training/btsort/model-last ${vars.data}/nips/dev.jsonl.gz --limit 100"
+      - "python -m ${vars.calibrate} training/btsort/model-last ${vars.data}/nips/dev.jsonl.gz --limit 100"
       - >-
-        ${vars.evaluate} --model training/btsort/model-last ${vars.data}/nips402/test.jsonl.gz
+        python -m ${vars.evaluate} --model training/btsort/model-last ${vars.data}/nips402/test.jsonl.gz
         --output metrics/papers/btsort.json
       - >-
-        ${vars.evaluate} --model training/btsort/model-last ${vars.data}/nips402/test.jsonl.gz
+        python -m ${vars.evaluate} --model training/btsort/model-last ${vars.data}/nips402/test.jsonl.gz
         --output metrics/papers/btsort-merge.json --decoder merge
     no_skip: true
 
   - name: albert
     help: "Train and score B-TSort on ALBERT, as its paper proposes"
     script:
-      - "${vars.step} prepare ${vars.data} nips nips402"
+      - "python -m ${vars.step} prepare ${vars.data} nips nips402"
       - >-
-        ${vars.train} ../../configs/btsort.cfg training/albert ${vars.nips} --corpora.dev.limit 10
+        python -m ${vars.train} ../../configs/btsort.cfg training/albert ${vars.nips} --corpora.dev.limit 10
         --model.pair_share ${vars.pair_share} --model.encoder albert/albert-base-v2
-      - "${vars.calibrate} training/albert/model-last ${vars.data}/nips/dev.jsonl.gz --limit 100"
+      - "python -m ${vars.calibrate} training/albert/model-last ${vars.data}/nips/dev.jsonl.gz --limit 100"
       - >-
-        ${vars.evaluate} --model training/albert/model-last ${vars.data}/nips402/test.jsonl.gz
+        python -m ${vars.evaluate} --model training/albert/model-last ${vars.data}/nips402/test.jsonl.gz
         --output metrics/papers/albert.json
     no_skip: true
 
   - name: baon
     help: "Train and score B-AON on NIPS"
     script:
-      - "${vars.step} prepare ${vars.data} nips nips402"
+      - "python -m ${vars.step} prepare ${vars.data} nips nips402"
       - >-
-        ${vars.train} ../../configs/baon.cfg training/baon ${vars.nips} --epochs 3
+        python -m ${vars.train} ../../configs/baon.cfg training/baon ${vars.nips} --epochs 3
         --training.batcher.words 800
-      - "${vars.calibrate} training/baon/model-best ${vars.data}/nips/dev.jsonl.gz --limit 100"
+      - "python -m ${vars.calibrate} training/baon/model-best ${vars.data}/nips/dev.jsonl.gz --limit 100"
       - >-
-        ${vars.evaluate} --model training/baon/model-best ${vars.data}/nips402/test.jsonl.gz
+        python -m ${vars.evaluate} --model training/baon/model-best ${vars.data}/nips402/test.jsonl.gz
         --output metrics/papers/baon.json
     no_skip: true
 
   - name: aon
     help: "Train and score AON on NIPS"
     script:
-      - "${vars.step} prepare ${vars.data} nips nips402"
+      - "python -m ${vars.step} prepare ${vars.data} nips nips402"
       - >-
-        ${vars.train} ../../configs/aon.cfg training/aon ${vars.nips}
+        python -m ${vars.train} ../../configs/aon.cfg training/aon ${vars.nips}
         --paths.vectors ${vars.vectors}
-      - "${vars.calibrate} training/aon/model-best ${vars.data}/nips/dev.jsonl.gz --limit 100"
+      - "python -m ${vars.calibrate} training/aon/model-best ${vars.data}/nips/dev.jsonl.gz --limit 100"
       - >-
-        ${vars.evaluate} --model training/aon/model-best ${vars.data}/nips402/test.jsonl.gz
+        python -m ${vars.evaluate} --model training/aon/model-best ${vars.data}/nips402/test.jsonl.gz
         --output metrics/papers/aon.json
     no_skip: true
 
   - name: ltsort
     help: "Train and score L-TSort on NIPS"
     script:
-      - "${vars.step} prepare ${vars.data} nips nips402"
+      - "python -m ${vars.step} prepare ${vars.data} nips nips402"
       - >-
-        ${vars.train} ../../configs/ltsort.cfg training/ltsort ${vars.nips}
+        python -m ${vars.train} ../../configs/ltsort.cfg training/ltsort ${vars.nips}
         --paths.vectors ${vars.vectors}
-      - "${vars.calibrate} training/ltsort/model-best ${vars.data}/nips/dev.jsonl.gz --limit 100"
+      - "python -m ${vars.calibrate} training/ltsort/model-best ${vars.data}/nips/dev.jsonl.gz --limit 100"
       - >-
-        ${vars.evaluate} --model training/ltsort/model-best ${vars.data}/nips402/test.jsonl.gz
+        python -m ${vars.evaluate} --model training/ltsort/model-best ${vars.data}/nips402/test.jsonl.gz
         --output metrics/papers/ltsort.json
     no_skip: true
 
   - name: ppd
     help: "Train and score the PPD model on NIPS"
     script:
-      - "${vars.step} prepare ${vars.data} nips nips402"
+      - "python -m ${vars.step} prepare ${vars.data} nips nips402"
       - >-
-        ${vars.train} ../../configs/ppd.cfg training/ppd ${vars.nips}
+        python -m ${vars.train} ../../configs/ppd.cfg training/ppd ${vars.nips}
         --paths.vectors ${vars.vectors}
-      - "${vars.calibrate} training/ppd/model-best ${vars.data}/nips/dev.jsonl.gz --limit 100"
+      - "python -m ${vars.calibrate} training/ppd/model-best ${vars.data}/nips/dev.jsonl.gz --limit 100"
       - >-
-        ${vars.evaluate} --model training/ppd/model-best ${vars.data}/nips402/test.jsonl.gz
+        python -m ${vars.evaluate} --model training/ppd/model-best ${vars.data}/nips402/test.jsonl.gz
         --output metrics/papers/ppd.json
     no_skip: true
 
   - name: listener
     help: "Train and score both components on a shared transformer"
     script:
-      - "${vars.step} prepare ${vars.data} nips nips402"
-      - "${vars.train} ../../configs/listener.cfg training/listener ${vars.nips}"
-      - "${vars.calibrate} training/listener/model-best ${vars.data}/nips/dev.jsonl.gz --limit 100"
+      - "python -m ${vars.step} prepare ${vars.data} nips nips402"
+      - "python -m ${vars.train} ../../configs/listener.cfg training/listener ${vars.nips}"
+      - "python -m ${vars.calibrate} training/listener/model-best ${vars.data}/nips/dev.jsonl.gz --limit 100"
       - >-
-        ${vars.evaluate} --model training/listener/model-best ${vars.data}/nips402/test.jsonl.gz
+        python -m ${vars.evaluate} --model training/listener/model-best ${vars.data}/nips402/test.jsonl.gz
         --output metrics/papers/listener.json
     no_skip: true
 
   - name: ppd-reports
     help: "Train the PPD model on Accidents and on Earthquakes, and score order discrimination"
     script:
-      - "${vars.step} prepare ${vars.data} accidents earthquakes"
+      - "python -m ${vars.step} prepare ${vars.data} accidents earthquakes"
       - >-
-        ${vars.train} ../../configs/ppd.cfg training/ppd-accidents --paths.train
+        python -m ${vars.train} ../../configs/ppd.cfg training/ppd-accidents --paths.train
         ${vars.data}/accidents/train.jsonl.gz --paths.dev ${vars.data}/accidents/train.jsonl.gz
         --training.max_steps 400 --corpora.dev.limit 10 --paths.vectors ${vars.vectors}
         --model.quantiles 5 --model.widths [256,256] --model.dropouts [0.4,0.2]
       - >-
-        ${vars.evaluate} --model training/ppd-accidents/model-last
+        python -m ${vars.evaluate} --model training/ppd-accidents/model-last
         ${vars.data}/accidents/test.jsonl.gz --output metrics/papers/ppd-accidents.json
         --task coherence
       - >-
-        ${vars.train} ../../configs/ppd.cfg training/ppd-earthquakes --paths.train
+        python -m ${vars.train} ../../configs/ppd.cfg training/ppd-earthquakes --paths.train
         ${vars.data}/earthquakes/train.jsonl.gz --paths.dev ${vars.data}/earthquakes/train.jsonl.gz
         --training.max_steps 200 --corpora.dev.limit 10 --paths.vectors ${vars.vectors}
         --model.quantiles 10 --model.widths [256,64] --model.dropouts [0.4,0.2]
       - >-
-        ${vars.evaluate} --model training/ppd-earthquakes/model-last
+        python -m ${vars.evaluate} --model training/ppd-earthquakes/model-last
         ${vars.data}/earthquakes/test.jsonl.gz --output metrics/papers/ppd-earthquakes.json
         --task coherence
     no_skip: true
@@ -197,115 +198,115 @@ commands:
   - name: ppd-cnndm
     help: "Train the PPD model on news, and score its summaries beside sumy's"
     script:
-      - "${vars.step} prepare ${vars.data} cnndm"
+      - "python -m ${vars.step} prepare ${vars.data} cnndm"
       - >-
-        ${vars.train} ../../configs/ppd.cfg training/ppd-cnndm --epochs 10 --paths.train
+        python -m ${vars.train} ../../configs/ppd.cfg training/ppd-cnndm --epochs 10 --paths.train
         ${vars.data}/cnndm/train.jsonl.gz --paths.dev ${vars.data}/cnndm/dev.jsonl.gz
         --paths.vectors ${vars.vectors} --model.quantiles 10 --model.widths [512,64]
         --model.dropouts [0.4,0.2]
       - >-
-        ${vars.calibrate} training/ppd-cnndm/model-best ${vars.data}/cnndm/dev.jsonl.gz --limit 100
+        python -m ${vars.calibrate} training/ppd-cnndm/model-best ${vars.data}/cnndm/dev.jsonl.gz --limit 100
       - >-
-        ${vars.evaluate} --model training/ppd-cnndm/model-best ${vars.data}/cnndm/test.jsonl.gz
+        python -m ${vars.evaluate} --model training/ppd-cnndm/model-best ${vars.data}/cnndm/test.jsonl.gz
         --output metrics/papers/ppd-cnndm.json --task summaries --peers
     no_skip: true
 
   - name: btsort-sind
     help: "Train and score B-TSort on SIND"
     script:
-      - "${vars.step} prepare ${vars.data} sind/${vars.stories} sind/dev sind/test"
+      - "python -m ${vars.step} prepare ${vars.data} sind/${vars.stories} sind/dev sind/test"
       - >-
-        ${vars.train} ../../configs/btsort.cfg training/btsort-sind --epochs 1 --paths.train
+        python -m ${vars.train} ../../configs/btsort.cfg training/btsort-sind --epochs 1 --paths.train
         ${vars.data}/sind/${vars.stories}.jsonl.gz --paths.dev ${vars.data}/sind/dev.jsonl.gz
         --model.pair_share ${vars.pair_share}
       - >-
-        ${vars.evaluate} --model training/btsort-sind/model-best ${vars.data}/sind/test.jsonl.gz
+        python -m ${vars.evaluate} --model training/btsort-sind/model-best ${vars.data}/sind/test.jsonl.gz
         --output metrics/papers/btsort-sind.json
     no_skip: true
 
   - name: baon-sind
     help: "Train and score B-AON on SIND"
     script:
-      - "${vars.step} prepare ${vars.data} sind/${vars.stories} sind/dev sind/test"
+      - "python -m ${vars.step} prepare ${vars.data} sind/${vars.stories} sind/dev sind/test"
       - >-
-        ${vars.train} ../../configs/baon.cfg training/baon-sind --epochs 3 --paths.train
+        python -m ${vars.train} ../../configs/baon.cfg training/baon-sind --epochs 3 --paths.train
         ${vars.data}/sind/${vars.stories}.jsonl.gz --paths.dev ${vars.data}/sind/dev.jsonl.gz
       - >-
-        ${vars.evaluate} --model training/baon-sind/model-best ${vars.data}/sind/test.jsonl.gz
+        python -m ${vars.evaluate} --model training/baon-sind/model-best ${vars.data}/sind/test.jsonl.gz
         --output metrics/papers/baon-sind.json
     no_skip: true
 
   - name: aon-sind
     help: "Train and score AON on SIND"
     script:
-      - "${vars.step} prepare ${vars.data} sind/${vars.stories} sind/dev sind/test"
+      - "python -m ${vars.step} prepare ${vars.data} sind/${vars.stories} sind/dev sind/test"
       - >-
-        ${vars.train} ../../configs/aon.cfg training/aon-sind --epochs 20 --paths.train
+        python -m ${vars.train} ../../configs/aon.cfg training/aon-sind --epochs 20 --paths.train
         ${vars.data}/sind/${vars.stories}.jsonl.gz --paths.dev ${vars.data}/sind/dev.jsonl.gz
         --paths.vectors ${vars.vectors}
       - >-
-        ${vars.evaluate} --model training/aon-sind/model-best ${vars.data}/sind/test.jsonl.gz
+        python -m ${vars.evaluate} --model training/aon-sind/model-best ${vars.data}/sind/test.jsonl.gz
         --output metrics/papers/aon-sind.json
     no_skip: true
 
   - name: ltsort-sind
     help: "Train and score L-TSort on SIND"
     script:
-      - "${vars.step} prepare ${vars.data} sind/${vars.stories} sind/dev sind/test"
+      - "python -m ${vars.step} prepare ${vars.data} sind/${vars.stories} sind/dev sind/test"
       - >-
-        ${vars.train} ../../configs/ltsort.cfg training/ltsort-sind --epochs 15 --paths.train
+        python -m ${vars.train} ../../configs/ltsort.cfg training/ltsort-sind --epochs 15 --paths.train
         ${vars.data}/sind/${vars.stories}.jsonl.gz --paths.dev ${vars.data}/sind/dev.jsonl.gz
         --paths.vectors ${vars.vectors}
       - >-
-        ${vars.evaluate} --model training/ltsort-sind/model-best ${vars.data}/sind/test.jsonl.gz
+        python -m ${vars.evaluate} --model training/ltsort-sind/model-best ${vars.data}/sind/test.jsonl.gz
         --output metrics/papers/ltsort-sind.json
     no_skip: true
 
   - name: btsort-roc
     help: "Train and score B-TSort on ROCStories"
     script:
-      - "${vars.step} prepare ${vars.data} roc/${vars.stories} roc/dev roc/test"
+      - "python -m ${vars.step} prepare ${vars.data} roc/${vars.stories} roc/dev roc/test"
       - >-
-        ${vars.train} ../../configs/btsort.cfg training/btsort-roc --epochs 1 --paths.train
+        python -m ${vars.train} ../../configs/btsort.cfg training/btsort-roc --epochs 1 --paths.train
         ${vars.data}/roc/${vars.stories}.jsonl.gz --paths.dev ${vars.data}/roc/dev.jsonl.gz
         --model.pair_share ${vars.pair_share}
       - >-
-        ${vars.evaluate} --model training/btsort-roc/model-best ${vars.data}/roc/test.jsonl.gz
+        python -m ${vars.evaluate} --model training/btsort-roc/model-best ${vars.data}/roc/test.jsonl.gz
         --output metrics/papers/btsort-roc.json
     no_skip: true
 
   - name: papers-base
     help: "Score our own model on the papers' test sets"
     script:
-      - "${vars.step} prepare ${vars.data} nips402 sind/test accidents earthquakes cnndm/test"
+      - "python -m ${vars.step} prepare ${vars.data} nips402 sind/test accidents earthquakes cnndm/test"
       - >-
-        ${vars.evaluate} --model ${vars.model} ${vars.data}/nips402/test.jsonl.gz
+        python -m ${vars.evaluate} --model ${vars.model} ${vars.data}/nips402/test.jsonl.gz
         --output metrics/papers/base.json
       - >-
-        ${vars.evaluate} --model ${vars.model} ${vars.data}/sind/test.jsonl.gz
+        python -m ${vars.evaluate} --model ${vars.model} ${vars.data}/sind/test.jsonl.gz
         --output metrics/papers/base-sind.json
       - >-
-        ${vars.evaluate} --model ${vars.model} ${vars.data}/accidents/test.jsonl.gz
+        python -m ${vars.evaluate} --model ${vars.model} ${vars.data}/accidents/test.jsonl.gz
         --output metrics/papers/base-accidents.json --task coherence
       - >-
-        ${vars.evaluate} --model ${vars.model} ${vars.data}/earthquakes/test.jsonl.gz
+        python -m ${vars.evaluate} --model ${vars.model} ${vars.data}/earthquakes/test.jsonl.gz
         --output metrics/papers/base-earthquakes.json --task coherence
       - >-
-        ${vars.evaluate} --model ${vars.model} ${vars.data}/cnndm/test.jsonl.gz
+        python -m ${vars.evaluate} --model ${vars.model} ${vars.data}/cnndm/test.jsonl.gz
         --output metrics/papers/base-cnndm.json --task summaries
     no_skip: true
 
   - name: leak
     help: "Decode a B-TSort run's logits with and without the leak in the published code"
     script:
-      - "${vars.step} verify ${vars.data} nips402"
+      - "python -m ${vars.step} verify ${vars.data} nips402"
       - >-
-        ${vars.step} redecode ${vars.data}/nips402/raw/test_results.tsv
+        python -m ${vars.step} redecode ${vars.data}/nips402/raw/test_results.tsv
         --output metrics/papers/leak.json
     no_skip: true
 
   - name: tables
     help: "Write the published and measured figures as Markdown"
     script:
-      - "${vars.step} tables metrics/papers metrics/papers.md"
+      - "python -m ${vars.step} tables metrics/papers metrics/papers.md"
     no_skip: true

@@ -2,7 +2,8 @@
 
 import gzip
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,7 @@ from ..ml.architectures import export_checkpoint
 from ..nn.batching import batch_by_size
 from ..papers import converters, corpora, leak
 from ..papers import tables as paper_tables
+from ..training import harvest
 from ..training.adapt import hold_out
 from ..training.samples import read_corpus
 from . import weights
@@ -57,12 +59,14 @@ def convert_nips(source: Path, output: Path) -> None:
 
 
 @app.command()
-def convert(kind: str, sources: list[Path], output: Path) -> None:
+def convert(kind: str, sources: list[Path], output: Path, lang: str = "en") -> None:
     """Convert SOURCES to one JSONL. docs/data.md lists the KINDs."""
-    read = converters.CONVERTERS[check_choice("KIND", kind, converters.CONVERTERS)]
+    prose = {name: partial(own, lang=lang) for name, own in harvest.READERS.items()}
+    readers: dict[str, Callable[[Path], Iterable[dict[str, Any]]]] = converters.CONVERTERS | prose
+    read = readers[check_choice("KIND", kind, readers)]
     if not (records := [record for source in sources for record in read(source)]):
         raise ValueError(f"Found no {kind} text in {', '.join(map(str, sources))}.")
-    check_output(output, sources)
+    check_output(output, [source for source in sources if source.is_file()])
     _write(output, records)
 
 
@@ -91,6 +95,12 @@ def train(
 
 
 @app.command()
+def calibrate(model: Path, dev: Path, limit: int = 1000, quick: int = 0, gpu_id: int = -1) -> None:
+    """`sentorder calibrate`, on as many texts as QUICK gives, or else LIMIT."""
+    models.calibrate(model, [dev], limit=quick or limit, gpu_id=gpu_id)
+
+
+@app.command()
 def redecode(logits: Path, output: Path | None = None) -> None:
     """Score the logits of a B-TSort run with and without the leak in the published code."""
     report({str(logits): leak.redecode(logits)}, False, output)
@@ -105,9 +115,12 @@ def tables(metrics: Path, output: Path) -> None:
 @app.command()
 def split(corpus: Path, output: Path) -> None:
     """Cut a corpus that has no dev split into train and dev files in the folder OUTPUT."""
+    for name in ("train", "dev"):
+        check_output(output / f"{name}.jsonl.gz", [corpus])
     parts = hold_out(list(read_corpus(corpus, spacy.blank("en"))))
     for name, part in zip(("train", "dev"), parts, strict=True):
-        _write(output / f"{name}.jsonl", ({"sentences": sample.sentences} for sample in part))
+        records = (record | {"sentences": sentences} for sentences, record in part)
+        _write(output / f"{name}.jsonl.gz", records)
 
 
 @app.command()

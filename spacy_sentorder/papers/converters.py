@@ -33,7 +33,8 @@ def read_reports(folder: Path) -> Iterator[Record]:
     Shuffled copies are read from the folder or tar.gz beside it whose name adds `_staging`, or
     from their entity grids in the one that adds `_grids`.
     """
-    shuffles, grids = defaultdict(list), defaultdict(dict[int, list[str]])
+    shuffles = defaultdict(list)
+    grids: dict[str, dict[int, list[str]]] = defaultdict(dict)
     for name, _, lines in _report_files(folder.with_name(f"{folder.name}_staging")):
         shuffles[name].append(lines)
     for name, number, lines in _report_files(folder.with_name(f"{folder.name}_grids")):
