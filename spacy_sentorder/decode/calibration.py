@@ -35,8 +35,6 @@ class SummaryWeights(NamedTuple):
     """From this `ppd_coherence` on, the given order is taken to mean something."""
     long_text: float = 0.0
     """How fast a word's cost falls as a text grows, since its summary grows too."""
-    saturation: float = 0.0
-    """How much less each further use of a word counts."""
     stem: int = 0
     """Words that share this many first letters count as one. With 0, only equal words do."""
 

@@ -7,7 +7,7 @@ import numpy as np
 from spacy.language import Language
 
 from ..annotations.summary import summarize
-from ..training.samples import Sample, summary_of
+from ..training.samples import Sample, starts_of, summary_of
 from .common import Results, estimate, process
 
 Summariser = Callable[[list[str], int], list[str]]
@@ -22,9 +22,14 @@ def evaluate_summaries(
     """Each article as given and shuffled. `over_lead` is the paired gain in ROUGE-1."""
     from rouge_score.rouge_scorer import RougeScorer
 
+    if not any(summary_of(sample.record) for sample in samples):
+        samples = [*filter(None, map(_without_lead, samples))]
     references = [summary_of(sample.record) for sample in samples]
     if not (references and all(references)):
-        raise ValueError('To score summaries, every record needs a "summary".')
+        raise ValueError(
+            'To score summaries, every record needs a "summary", or "sections" of which the first '
+            "sums up the others."
+        )
     rng = np.random.default_rng(0)
     pairs = [(text, [text[i] for i in rng.permutation(len(text))]) for text, _ in samples]
     texts = [text for pair in pairs for text in pair]
@@ -48,3 +53,10 @@ def evaluate_summaries(
             **estimate("over_lead", (rouge1[name] - rouge1["Lead-3" + suffix]).tolist()),
         }
     return results
+
+
+def _without_lead(sample: Sample) -> Sample | None:
+    """With its first section held out as its summary, as suits an encyclopedia."""
+    starts = starts_of(sample.record, "sections") or []
+    lead = min((start for start in starts if 0 < start < len(sample.sentences)), default=0)
+    return Sample(sample.sentences[lead:], {"summary": sample.sentences[:lead]}) if lead else None

@@ -2,9 +2,8 @@
 
 import heapq
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
-from itertools import chain
 from math import expm1
 
 import numpy as np
@@ -16,6 +15,7 @@ from .positions import ppd_coherence
 _WORD = re.compile(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+")
 _NEARLY_ALL = 0.75
 _SHORT_TEXT = 30
+"""In sentences. In a longer text, a word costs less."""
 
 
 def words_of(sentence: str) -> list[str]:
@@ -58,8 +58,7 @@ def cover(
     for words, amount in zip(content, prominence.tolist(), strict=True):
         for word in words:
             exposure[word] += amount
-    uses = Counter(chain(*content))
-    worth = {w: -expm1(-own / uses[w] ** weights.saturation) for w, own in exposure.items()}
+    worth = {word: -expm1(-amount) for word, amount in exposure.items()}
     cost = weights.word_cost / max(1, len(sentences) / texts / _SHORT_TEXT) ** weights.long_text
 
     def gain(index: int) -> float:

@@ -11,12 +11,16 @@ from spacy_sentorder.evaluation.junk import evaluate_junk
 from spacy_sentorder.judge.prose import COLUMNS, prose_evidence
 from spacy_sentorder.training.samples import Sample
 
-ANIMALS = "cat dog horse mouse sheep goat camel tiger otter badger".split()
+ANIMALS = ["cat", "dog", "horse", "mouse", "sheep", "goat", "camel", "tiger", "otter", "badger"]
 
 
 def stories(count):
     rng = np.random.default_rng(0)
-    forms = "On day 0 a {} met the {}.", "By day 1 the {} had found a {}.", "Day 2 was for {} or {}."
+    forms = (
+        "On day 0 a {} met the {}.",
+        "By day 1 the {} had found a {}.",
+        "Day 2 was for {} or {}.",
+    )
     return [[form.format(*rng.choice(ANIMALS, 2)) for form in forms] for _ in range(count)]
 
 

@@ -14,8 +14,11 @@ from spacy.tokens import Doc
 
 from spacy_sentorder import make_doc, summarize
 from spacy_sentorder.decode.calibration import FORMAT_3
+from spacy_sentorder.evaluation.summaries import evaluate_summaries
 from spacy_sentorder.judge.positions import ppd_breaks, true_quantiles
 from spacy_sentorder.judge.sections import rising_runs, section_starts
+from spacy_sentorder.judge.summaries import cover
+from spacy_sentorder.training.samples import Sample
 
 NEWS = [
     "Storm Ada flooded Harwick harbour and sank twelve boats on day 1.",
@@ -99,6 +102,21 @@ def test_the_command_names_each_sentences_source(cli, write):
     assert lines[1] in (f"{NEWS[2]} [{a}:3]", f"{NEWS[2]} [{b}:1]")
     for row in map(json.loads, cli("summarize", "--together", "--json", a, b).out.splitlines()):
         assert Path(row["file"]).read_text()[row["start"] : row["end"]] == row["sentence"]
+
+
+def test_a_long_text_pays_less_for_length_and_words_count_by_their_stems():
+    weights, flat = FORMAT_3.summaries._replace(long_text=1.0, stem=5), np.ones(60)
+    text = ["The flood of it.", "So it flooded."] + [f"w{i}" for i in range(58)]
+    long = cover(text, {"the", "of", "it", "so"}, flat, weights)
+    assert long[0] == pytest.approx(-4 * weights.word_cost / 2) and long[1] > long[2]
+    two = cover(text, {"the", "of", "it", "so"}, flat, weights, texts=2)
+    assert two[0] == pytest.approx(-4 * weights.word_cost)
+
+
+def test_a_lead_section_stands_in_for_a_missing_summary(oracle):
+    article = Sample([*numbered(1, 2, 3), *numbered(1, 2, 3), "It rained."], {"sections": [0, 3]})
+    found = evaluate_summaries(oracle, [article, Sample(NEWS, {"sections": [0]})], {})["Lead-3"]
+    assert (found["texts"], found["rouge1"]) == (1, 1)
 
 
 def test_a_negative_budget_is_refused(oracle):

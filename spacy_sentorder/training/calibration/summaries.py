@@ -5,12 +5,14 @@ import numpy as np
 from ...decode.calibration import SummaryWeights
 from ...decode.scores import Scores, log_softmax
 from ...judge import fitting
-from ...judge.summaries import cover, prominence, words_of
+from ...judge.summaries import cover, prominence, salience_of, words_of
 from ...segment.normalization import normalize
 from ..samples import Sample, summary_of
 from .reading import Reader
 
 _MOST_SUMMARIES = 300
+_LONG_TEXT, _STEM = 1.0, 5
+"""These concern words alone, and so suit any model."""
 
 
 def fit_summaries(reader: Reader, samples: list[Sample], start: SummaryWeights) -> SummaryWeights:
@@ -24,12 +26,11 @@ def fit_summaries(reader: Reader, samples: list[Sample], start: SummaryWeights) 
 
     def error(weights: SummaryWeights, text: list[str], scores: Scores, wanted: set[str]) -> float:
         ppd = np.exp(log_softmax(scores.position.astype(float), axis=1))
-        salience = scores.traits[:, 1] if scores.traits.size else np.zeros(len(text))
-        worth = cover(
-            text, reader.nlp.Defaults.stop_words, prominence(ppd, salience, weights), weights
-        )
+        standing = prominence(ppd, salience_of(scores), weights)
+        worth = cover(text, reader.nlp.Defaults.stop_words, standing, weights)
         chosen = {word for index in np.argsort(-worth)[:3] for word in words_of(text[index])}
         return 1 - 2 * len(chosen & wanted) / max(1, len(chosen) + len(wanted))
 
-    names = "lead", "opening", "word_cost", "salience", "floor", "lead_half", "trusted"
+    names = "lead", "opening", "word_cost", "salience", "floor", "lead_half", "trusted", "long_text"
+    start = start._replace(long_text=start.long_text or _LONG_TEXT, stem=_STEM)
     return fitting.descend(start, names, lambda own: np.array([error(own, *c) for c in cases]))
