@@ -56,17 +56,17 @@ def fit_findings(
 
 
 def _choose(samples: Sequence[Sample], lang: str, sentences: int) -> list[Page]:
-    """Texts with paragraphs come first, since only they show a paragraph among its neighbours."""
     pages = []
-    for sample in sorted(samples, key=lambda own: not _is_page(own)):
+    for sample in sorted(samples, key=_likeness, reverse=True):
         if sentences > 0:
             pages.append(page_of(sample, lang))
             sentences -= len(sample.sentences)
     return pages
 
 
-def _is_page(sample: Sample) -> bool:
-    return bool(sample.record.get("paragraphs")) or "\n" in str(sample.record.get("text", ""))
+def _likeness(sample: Sample) -> tuple[bool, bool]:
+    """To a draft. Raw pages have lists and code, and texts with paragraphs at least neighbours."""
+    return "\n" in str(sample.record.get("text", "")), bool(sample.record.get("paragraphs"))
 
 
 def _reviews(reader: Reader, pages: Sequence[Page], calibration: Calibration) -> list[Review]:
