@@ -5,12 +5,15 @@ from typing import NamedTuple
 
 from spacy.tokens import Doc, Span
 
+from ..segment.lines import Range
 from ..segment.revisions import Transfer, revise
 from ..segment.tree import Leaf
 from ..segment.writer import write
 from .cache import text_of
 from .records import ORDER
 from .sentences import find_leaves, sentence_spans
+
+_ONLY = "sentorder_only"
 
 
 class Move(NamedTuple):
@@ -56,6 +59,15 @@ class StoredFinding(NamedTuple):
     @property
     def message(self) -> str:
         return f"{self.advice}: {self.reason}"
+
+
+def limit_check(doc: Doc, ranges: Sequence[Range] | None) -> None:
+    """Have only the paragraphs and lists checked that touch these characters, if any are given."""
+    doc.user_data[_ONLY] = ranges
+
+
+def check_limits(doc: Doc) -> Sequence[Range] | None:
+    return doc.user_data.get(_ONLY)
 
 
 def stored_findings(doc: Doc) -> list[StoredFinding]:

@@ -3,12 +3,12 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
-from itertools import accumulate, takewhile
+from itertools import accumulate, chain, takewhile
 
 from ..annotations.cache import text_of
 from ..annotations.sentences import Sentence, leaves_of
 from ..judge.passages import cut_passages
-from ..segment.lines import has_stop, line_starts
+from ..segment.lines import Range, has_stop, line_starts
 from ..segment.parts import Part, find_parts
 from ..segment.revisions import Transfer
 from ..segment.tree import find_homes
@@ -72,6 +72,12 @@ class Draft:
                     stays = beside + after in (index, index + 1)
                     if not (stays or any(low <= pin < high for pin in self._pins)):
                         yield Transfer(index, beside, after), home
+
+    def touching(self, ranges: Sequence[Range]) -> set[int]:
+        """The leaves of the paragraphs that share a character with any of these ranges."""
+        opens, ends = [own.opens for own in self.leaves], [own.end for own in self.leaves]
+        found = (range(bisect_right(ends, a), bisect_left(opens, b)) for a, b in ranges)
+        return set(chain(*{self.homes[index] for index in chain(*found)}))
 
     def line(self, index: int) -> int:
         return bisect_right(self._lines, self.leaves[index].start)

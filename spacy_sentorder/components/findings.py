@@ -11,7 +11,6 @@ from ..decode.scores import sigmoid
 from ..judge.moves import longest_rising, steps_to
 from ..judge.repeats import find_repeats
 from ..segment.parts import Part, step_number
-from ..segment.switches import switched_off
 from ..segment.writer import placed
 from .drafts import Draft
 from .review import Review, Suspect
@@ -42,12 +41,12 @@ def choose(review: Review, threshold: float) -> Iterator[StoredFinding]:
     """No two moves touch one paragraph, and none touches one with a fault of another kind, since
     that fault may be all that is wrong with it."""
     draft, weights, prior = review.draft, review.calibration.findings, rarity(review)
-    muted = switched_off(draft.text, draft.leaves)
+    muted = review.muted
     repeats = [own for own in find_repeats(draft.text, draft.leaves) if own.confidence >= threshold]
     named = {own.sentence for own in repeats}
     busy = {index for own in repeats for index in draft.homes[own.sentence]} | muted["misplaced"]
     for index, first, exact, confidence in repeats:
-        if index not in muted["repeated"]:
+        if index in review.wanted and index not in muted["repeated"]:
             where = "the sentence before it" if first == index - 1 else f"line {draft.line(first)}"
             reason = f"it {'' if exact else 'nearly '}repeats {where}"
             yield _plain(draft, "repeated", index, confidence, "cut", reason)._replace(

@@ -10,6 +10,7 @@ from spacy.tokens import Doc
 from thinc.api import Model
 
 from ..annotations.constraints import pinned, read_rules, share_rules
+from ..annotations.findings import check_limits
 from ..annotations.records import ORDER, Record
 from ..annotations.sentences import Sentence, leaves_of
 from ..annotations.sets import OrderedSet, placements
@@ -158,7 +159,7 @@ class SentenceOrderer(SentenceSetPipe):
         if "moves" not in self.review:
             return None
         pins = set() if found.unread else pinned(read_rules(doc, leaves_of(found.sentences)))
-        return Review(found.sentences, pins, self._stop_words, self.calibration)
+        return Review(found.sentences, pins, self._stop_words, self.calibration, check_limits(doc))
 
     def _siblings(self, doc: Doc, sentences: list[Sentence]) -> list[Siblings]:
         if not self.reorder:

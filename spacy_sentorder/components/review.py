@@ -14,8 +14,10 @@ from ..decode.scores import Floats, Ints
 from ..judge import findings
 from ..judge.moves import Repair, best_repair
 from ..judge.words import novelty
+from ..segment.lines import Range
 from ..segment.parts import Part
 from ..segment.revisions import Transfer
+from ..segment.switches import switched_off
 from .base import Scored, SentenceSetPipe
 from .drafts import Draft
 from .sets import ScoredSet
@@ -52,10 +54,16 @@ class Review:
         pins: Collection[int],
         stop_words: Collection[str],
         calibration: Calibration,
+        only: Sequence[Range] | None = None,
     ) -> None:
+        """With `only`, just the parts that touch those characters are checked."""
         self.draft = draft = Draft(sentences, pins)
         self.calibration, self._stop_words = calibration, stop_words
-        self.cases = list(map(Case, draft.parts, draft.members))
+        self.muted = switched_off(draft.text, draft.leaves)
+        self.wanted = set(range(len(sentences))) if only is None else draft.touching(only)
+        read = self.wanted - (self.muted["misplaced"] & self.muted["off-topic"])
+        cases = map(Case, draft.parts, draft.members)
+        self.cases = [case for case in cases if not read.isdisjoint(case.part.leaves)]
 
     @cached_property
     def novelty(self) -> Floats:

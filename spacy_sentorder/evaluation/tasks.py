@@ -12,6 +12,7 @@ from ..io.streams import CHECKING, SCORING
 from . import peers
 from .coherence import evaluate_coherence
 from .common import Results, Row, check_readable, read_samples
+from .findings import evaluate_findings
 from .junk import evaluate_junk
 from .moves import evaluate_moves
 from .order import evaluate_order
@@ -36,6 +37,7 @@ TASKS = {
         peers.coherence_peers,
     ),
     "moves": Task(CHECKING, evaluate_moves),
+    "findings": Task(CHECKING, evaluate_findings),
     "junk": Task(SCORING, evaluate_junk),
     "units": Task({ORDERER: {"unit": "paragraph", "review": []}}, evaluate_units),
     "summaries": Task(_NO_SECTIONS, evaluate_summaries, peers.summary_peers),

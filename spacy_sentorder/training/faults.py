@@ -105,16 +105,6 @@ def repeated(page: Page, rng: Generator, nearly: bool) -> Planted | None:
     return _inserted(page, index, " ".join(words), place + 1, rng)
 
 
-def swapped(page: Page, rng: Generator) -> Planted | None:
-    """Two sentences or steps, two or more places apart, change places."""
-    if (index := _pick(page, rng, 3)) is None:
-        return None
-    sentences = page.paragraphs[index].copy()
-    first, second = _far_apart(len(sentences), rng)
-    sentences[first], sentences[second] = sentences[second], sentences[first]
-    return Planted(page.changed({index: sentences}), index, first)
-
-
 def _pick(page: Page, rng: Generator, least: int) -> int | None:
     long = [index for index, own in enumerate(page.paragraphs) if len(own) >= least]
     return long[rng.integers(len(long))] if long else None

@@ -16,8 +16,6 @@ class Page(NamedTuple):
     """The source of each sentence of running prose."""
     around: list[str]
     """What lies before each paragraph, and after the last."""
-    steps: bool = False
-    """Whether its one paragraph is a numbered procedure."""
 
     @property
     def text(self) -> str:
@@ -34,8 +32,7 @@ class Page(NamedTuple):
     def _pieces(self) -> list[str]:
         pieces = [self.around[0]]
         for own, after in zip(self.paragraphs, self.around[1:], strict=True):
-            listed = (f"{number}. {step}" for number, step in enumerate(own, 1))
-            pieces += "\n".join(listed) if self.steps else " ".join(own), after
+            pieces += " ".join(own), after
         return pieces
 
 

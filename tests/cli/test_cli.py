@@ -102,7 +102,7 @@ def test_check_reports_shows_and_fixes(cli, write, tmp_path):
     (tmp_path / "link.md").symlink_to(path)
     assert cli("check", "--fix", tmp_path / "link.md").code == 1
     assert (path.read_bytes(), path.stat().st_mode & 0o777) == (draft(SORTED).encode(), 0o640)
-    assert cli("check", path) == (0, "", "")
+    assert cli("check", path) == (0, "", "Checked 1 file: no findings.\n")
     assert sorted(file.name for file in tmp_path.iterdir()) == ["draft.md", "link.md"]
 
 

@@ -13,6 +13,7 @@ from ...ml.architectures import calibration_of, network_of, set_calibration
 from ..damage import Text, cut_runs
 from ..samples import Sample
 from .coherence import fit_coherence, fit_prose
+from .findings import fit_findings
 from .reading import Reader
 from .sections import fit_sections
 from .summaries import fit_summaries
@@ -21,7 +22,9 @@ _LONGEST = 15
 """In sentences. A longer text is cut into runs, as a long paragraph is when it is checked."""
 
 
-def calibrate(nlp: Language, samples: Sequence[Sample], limit: int = 1000) -> Calibration:
+def calibrate(
+    nlp: Language, samples: Sequence[Sample], limit: int = 1000, only_findings: bool = False
+) -> Calibration:
     """Fit and set each component's numbers, on at most `limit` texts in their true order.
 
     Returns those of the first. No predicted order changes.
@@ -34,7 +37,9 @@ def calibrate(nlp: Language, samples: Sequence[Sample], limit: int = 1000) -> Ca
         if isinstance(pipe, SentenceSetPipe):
             weights = network_of(pipe.model) or pipe.model  # often shared
             if weights not in fitted:
-                fitted[weights] = _fit(Reader(nlp, pipe), usable, limit)
+                reader = Reader(nlp, pipe)
+                own = pipe.calibration if only_findings else _fit(reader, usable, limit)
+                fitted[weights] = own._replace(findings=fit_findings(reader, usable, own, limit))
             set_calibration(pipe.model, fitted[weights])
     if not fitted:
         raise ValueError("The pipeline has no sentence_orderer or position_distribution.")
@@ -57,5 +62,6 @@ def _fit(reader: Reader, samples: list[Sample], limit: int) -> Calibration:
         fit_coherence(reader, pool, sound, start.flow),
         fit_sections(reader, samples, pool, start.sections) if judges else start.sections,
         fit_summaries(reader, samples[:limit], start.summaries),
-        prose=fit_prose(reader, pool, start.prose),
+        start.findings,
+        fit_prose(reader, pool, start.prose),
     )

@@ -56,8 +56,8 @@ def fit_findings(
 
 
 def _choose(samples: Sequence[Sample], lang: str, sentences: int) -> list[Page]:
-    pages = []
-    for sample in sorted(samples, key=_likeness, reverse=True):
+    pages, shuffled = [], np.random.default_rng(0).permutation(len(samples))
+    for sample in sorted((samples[index] for index in shuffled), key=_likeness, reverse=True):
         if sentences > 0:
             pages.append(page_of(sample, lang))
             sentences -= len(sample.sentences)
