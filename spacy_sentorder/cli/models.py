@@ -16,9 +16,11 @@ from ..evaluation.common import check_readable
 from ..evaluation.order import evaluate_order
 from ..io.outputs import check_unused, replace_file
 from ..ml.architectures import checkpoint_bytes
+from ..ml.shim import weights_beside
 from ..nn.checkpoint import FILENAME, dumps, loads
 from ..training.adapt import adapt, hold_out
 from ..training.calibration import calibrate
+from ..training.pages import read_whole
 from ..training.samples import Sample, read_corpus
 from .run import Run, progress, say, write
 
@@ -84,7 +86,7 @@ def _train(stages: Iterator[tuple[Language, int]], trial: list[Sample], output: 
     return nlp
 
 
-def calibrate_model(run: Run, limit: int) -> None:
+def calibrate_model(run: Run, limit: int, only_findings: bool) -> None:
     """Change the folder's pipeline, its checkpoint, or both."""
     folder = Path(run.model)
     saved, exported = (Path(folder, name).is_file() for name in ("config.cfg", FILENAME))
@@ -93,13 +95,15 @@ def calibrate_model(run: Run, limit: int) -> None:
     files = run.find()
     run.use_gpu()
     nlp = spacy.load(folder) if saved else run.open(_BOTH)
-    samples = [sample for file in files for sample in read_corpus(file, nlp, run.reading)]
+    read = read_whole if only_findings else read_corpus
+    samples = [sample for file in files for sample in read(file, nlp, run.reading)]
     check_readable(nlp, samples, files[0])
     with progress():
-        fitted = calibrate(nlp, samples, limit)
+        fitted = calibrate(nlp, samples, limit, only_findings)
     for name, pipe in nlp.pipeline if saved else ():
         if isinstance(pipe, SentenceSetPipe):
-            replace_file(folder / name / "model", pipe.model.to_bytes())
+            with weights_beside(folder / name):
+                replace_file(folder / name / "model", pipe.model.to_bytes())
     if exported:
         # It keeps its own weights and languages, whatever the pipeline beside it has.
         network = loads((folder / FILENAME).read_bytes())

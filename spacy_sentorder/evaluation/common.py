@@ -1,7 +1,7 @@
 """What the tasks share."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
 from statistics import fmean
@@ -29,12 +29,13 @@ def read_samples(
     limit: int = 0,
     paragraphs: bool = False,
     reading: Reading = DEFAULT,
+    reader: Callable[[Path, Language, Reading], Iterable[Sample]] = read_corpus,
 ) -> list[Sample]:
     """A corpus's texts, or their paragraphs of 3 or more sentences; with a limit, a random few.
 
     Where some records have the pipeline's `lang`, only those count.
     """
-    samples, read = [], list(read_corpus(path, nlp, reading))
+    samples, read = [], list(reader(path, nlp, reading))
     for sentences, record in [own for own in read if own.record.get("lang") == nlp.lang] or read:
         if paragraphs and (starts := starts_of(record, "paragraphs")):
             bounds = pairwise([*starts, len(sentences)])

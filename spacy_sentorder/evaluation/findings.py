@@ -58,7 +58,9 @@ def score_fault(nlp: Language, pages: Sequence[Page], name: str) -> Row:
     flagged, named = [], []
     for fault, doc in zip(planted, nlp.pipe(docs(), batch_size=_BATCH), strict=True):
         (start, end), found = fault.extent, doc._.order_findings
-        flagged.append(any(start < own.span.end_char and own.span.start_char < end for own in found))
+        flagged.append(
+            any(start < own.span.end_char and own.span.start_char < end for own in found)
+        )
         spans = (own.span for own in found if own.kind == kind)
         named.append(any(span.start_char <= fault.start < span.end_char for span in spans))
     if not planted:

@@ -9,6 +9,8 @@ from wasabi import table
 from ..components.pipelines import ORDERER, POSITIONS, Settings, open_pipeline
 from ..io.records import Reading
 from ..io.streams import CHECKING, SCORING
+from ..training.pages import read_whole
+from ..training.samples import read_corpus
 from . import peers
 from .coherence import evaluate_coherence
 from .common import Results, Row, check_readable, read_samples
@@ -67,7 +69,8 @@ def evaluate(
         extra = [find_peers() if with_peers else {}] if find_peers else []
     except ImportError as error:
         raise OSError(f"--peers needs {error.name}: see docs/evaluation.md.") from None
-    samples = {p: read_samples(p, nlp, limit, paragraphs, reading) for p in corpora}
+    reader = read_whole if task == "findings" else read_corpus
+    samples = {p: read_samples(p, nlp, limit, paragraphs, reading, reader) for p in corpora}
     for path, own in samples.items():
         check_readable(nlp, own, path)
     return {str(path): run(nlp, own, *extra) for path, own in samples.items()}

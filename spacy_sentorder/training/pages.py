@@ -1,12 +1,19 @@
 """Whole documents, as paragraphs that can be changed."""
 
+from collections.abc import Iterator
 from itertools import pairwise
+from pathlib import Path
 from typing import NamedTuple
 
-from ..segment.formats import read
+from spacy.language import Language
+
+from ..io.files import find_files, read_documents, strictly
+from ..io.formats import format_of
+from ..io.records import Reading
+from ..segment.formats import READERS, read
 from ..segment.lines import Range
 from ..segment.tree import paragraphs
-from .samples import Sample, starts_of
+from .samples import Sample, read_corpus, starts_of
 
 _HEADING, _CODE = "## Section\n\n", "```\n...\n```\n\n"
 
@@ -34,6 +41,17 @@ class Page(NamedTuple):
         for own, after in zip(self.paragraphs, self.around[1:], strict=True):
             pieces += " ".join(own), after
         return pieces
+
+
+def read_whole(path: Path, nlp: Language, reading: Reading) -> Iterator[Sample]:
+    """Like `read_corpus`, but a text file is one text, and not one for each paragraph."""
+    for file in find_files(path, reading):
+        if format_of(file) not in READERS:
+            yield from read_corpus(file, nlp, reading)
+            continue
+        for document in strictly(read_documents(file, nlp.vocab, reading)):
+            leaves = read(text := str(document.content), nlp.lang or "en", document.kind)
+            yield Sample([leaf.text for leaf in leaves if leaf.text], {"text": text})
 
 
 def page_of(sample: Sample, lang: str) -> Page:

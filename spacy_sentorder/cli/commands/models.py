@@ -45,17 +45,19 @@ def calibrate(
     model: Annotated[Path, Argument(help="A saved pipeline or a checkpoint's folder, to change.")],
     texts: Annotated[list[Path], Argument(help="Texts in true order that it was not trained on.")],
     limit: Annotated[int, Option(min=1, help="Use this many texts, chosen at random.")] = 1000,
+    only_findings: Annotated[
+        bool, Option("--only-findings", help="Fit only what check reports, on whole documents.")
+    ] = False,
     lang: Lang = None,
     gpu_id: Gpu = -1,
     encoding: Encoding = "utf-8",
     text_field: TextField = None,
 ) -> None:
-    """Fit a trained model's confidence, coherence, moves, sections and summaries."""
+    """Fit a trained model's confidence, coherence, findings, sections and summaries."""
     from ..models import calibrate_model
 
-    calibrate_model(
-        start_run(texts, str(model.resolve()), lang, gpu_id, encoding, None, text_field), limit
-    )
+    run = start_run(texts, str(model.resolve()), lang, gpu_id, encoding, None, text_field)
+    calibrate_model(run, limit, only_findings)
 
 
 def evaluate(
