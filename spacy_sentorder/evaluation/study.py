@@ -13,10 +13,11 @@ from ..io.records import Reading
 from ..training.metrics import wilson_interval
 from ..training.samples import Sample
 from ..visualize.pages import fill
-from .common import Results, at_least, check_readable, process, read_samples
+from .common import Results, Row, at_least, check_readable, process, read_samples
 
 TRUE_ORDER = "true"
 NO_PREFERENCE = "No preference"
+_ANSWERS = "A", "B", "none"
 
 
 def make_study(
@@ -44,7 +45,7 @@ def make_study(
         "study": token_hex(8),
         "systems": systems,
         "shown_as_a": sides.tolist(),
-        "identical": sum(a == b for a, b in items),
+        "same": [a == b for a, b in items],
     }
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "key.json").write_text(json.dumps(key), encoding="utf-8")
@@ -54,18 +55,23 @@ def make_study(
 
 
 def tally_study(folder: Path, files: Sequence[Path]) -> Results:
-    """Each text counts once, by the share of its judges who gave each answer."""
+    """Each answered text counts once, by the share of its judges who gave each answer."""
     key = _read(folder / "key.json")
+    items = set(map(str, range(len(key["shown_as_a"]))))
     judges: dict[str, dict[str, str]] = {}
     for file in files:
         saved = _read(file)
-        if saved["study"] != key["study"] or not {"judge", "answers"} <= saved.keys():
-            raise ValueError(f"{file} does not hold answers to the study in {folder}.")
-        earlier = judges.setdefault(saved["judge"], {})
-        if any(
-            earlier.setdefault(item, answer) != answer for item, answer in saved["answers"].items()
+        given = saved.get("answers")
+        if not (
+            saved["study"] == key["study"]
+            and isinstance(saved.get("judge"), str)
+            and isinstance(given, dict)
+            and all(item in items and answer in _ANSWERS for item, answer in given.items())
         ):
-            raise ValueError(f"{file} contradicts another file of its judge. Keep only the last.")
+            raise ValueError(f"{file} does not hold answers to the study in {folder}.")
+        for item, answer in given.items():
+            if judges.setdefault(saved["judge"], {}).setdefault(item, answer) != answer:
+                raise ValueError(f"{file} contradicts another file of its judge. Keep the last.")
     first, second = key["systems"]
     votes = defaultdict(list)
     for item, side in enumerate(key["shown_as_a"]):
@@ -75,9 +81,13 @@ def tally_study(folder: Path, files: Sequence[Path]) -> Results:
                 votes[item].append(answer)
     if not votes:
         raise ValueError("The files hold no answers.")
-    row = {"judges": len(judges), "texts": len(votes), "identical": key["identical"]}
+    row: Row = {"judges": len(judges), "texts": len(votes)}
+    if "same" in key:
+        row["identical"] = sum(key["same"][item] for item in votes)
+    elif len(votes) == len(items):  # an older key has only the count for all texts
+        row["identical"] = key["identical"]
     for choice in (first, NO_PREFERENCE, second):
-        share = float(np.mean([given.count(choice) / len(given) for given in votes.values()]))
+        share = float(np.mean([own.count(choice) / len(own) for own in votes.values()]))
         label = choice if choice == NO_PREFERENCE else f"prefer {choice}"
         row |= {label: share, f"{label}_interval": wilson_interval(share, len(votes))}
     return {f"{first} against {second}": row}
