@@ -1,23 +1,32 @@
-"""Draw a processed Doc: its position distributions, its order and its precedence matrix."""
+"""Draw a processed Doc: its findings, its blind order and its position distributions."""
 
 import struct
 import zlib
 from base64 import b64encode
+from bisect import bisect_right
+from collections import Counter
 from collections.abc import Sequence
+from itertools import count
 from typing import Any
 
 import numpy as np
 from spacy.tokens import Doc
 
-from ..annotations.orders import replay_moves
+from ..annotations.cache import text_of
 from ..annotations.records import ORDER, POSITION
-from ..annotations.sentences import Sentence, find_sentences
+from ..annotations.sentences import Sentence, find_sentences, leaves_of
 from ..decode.scores import MAX_ORDERED, Floats
 from ..judge.positions import expected_quantiles
+from ..segment.lines import LINE_END
+from .draft import findings_of, marked_lines
 from .pages import fill
 
 _NUMBERS_UP_TO = 16
 """A larger precedence matrix is drawn as an image."""
+_STEPS, _MOST_TICKS = np.array([5, 10, 20]), 8
+_STRETCH = 25
+"""In sentences. A longer text gets navigation."""
+_TITLE = 60
 
 
 class Picture(str):
@@ -36,19 +45,72 @@ def render(doc: Doc) -> Picture:
 
 
 def render_page(docs: Sequence[tuple[str, Doc]]) -> str:
-    return fill("picture.html", texts=[{"name": name} | _describe(doc) for name, doc in docs])
+    # A notebook shows many pictures on one page, so each text's anchors are its own.
+    texts = [
+        {"name": name, "id": f"t{number}-{zlib.crc32(text_of(doc).encode(errors='replace')):x}"}
+        | _describe(doc)
+        for number, (name, doc) in enumerate(docs)
+    ]
+    return fill("picture.html", texts=texts)
 
 
 def _describe(doc: Doc) -> dict[str, Any]:
     ordered, placed = ORDER.holds(doc), POSITION.holds(doc)
     if not (ordered or placed):
         ORDER.of_doc(doc)  # says what to do, unless there is simply no text
-    sentences = find_sentences(doc)
+    sentences, findings = find_sentences(doc), findings_of(doc)
+    sections = _sections(doc, sentences)
+    lines = marked_lines(text_of(doc), leaves_of(sentences), findings or [], sections)
+    line_ends = [line.start() for line in LINE_END.finditer(text_of(doc))]
+    homes = Counter(bisect_right(sections, own.own[0]) - 1 for own in findings or [])
     return {
-        "sentences": [{"text": s.shown, "fixed": not s.text} for s in sentences],
+        "sentences": [{"text": _shown(s), "fixed": not s.text} for s in sentences],
+        "unread": doc._.unread_language if sentences else None,
+        "checked": findings is not None,
+        "findings": [
+            {"line": bisect_right(line_ends, sentences[own.own[0]].leaf.start) + 1, "found": own}
+            for own in findings or []
+        ],
+        "lines": lines,
+        "sections": {
+            index: {"title": _title(sentences[index]), "number": n, "findings": homes[n]}
+            for n, index in enumerate(sections)
+        },
         "positions": _positions(doc, sentences) if placed else None,
         "order": _order(doc, len(sentences)) if ordered else None,
     }
+
+
+def _shown(sentence: Sentence) -> str:
+    """Code and tables are whole in the text above, and only named in the charts."""
+    return sentence.shown if sentence.text or sentence.leaf.heading else _cut(sentence.shown)
+
+
+def _title(sentence: Sentence) -> str:
+    """Front matter gives none."""
+    if sentence.leaf.heading:
+        return sentence.shown.lstrip("# ").rstrip("=- ")
+    return _cut(sentence.shown) if sentence.text else ""
+
+
+def _cut(words: str) -> str:
+    return words if len(words) <= _TITLE else f"{words[:_TITLE].rsplit(' ', 1)[0]}…"
+
+
+def _sections(doc: Doc, sentences: list[Sentence]) -> list[int]:
+    """Where a long text's navigation leads: its headings, found sections, or even stretches."""
+    if len(sentences) <= _STRETCH:
+        return []
+    starts = [i for i, sentence in enumerate(sentences) if i and sentence.leaf.heading]
+    if len(starts) < 2:
+        starts = [index for index in _found_sections(doc, sentences) if index] or starts
+    return [0, *(starts or range(_STRETCH, len(sentences), _STRETCH))]
+
+
+def _found_sections(doc: Doc, sentences: list[Sentence]) -> list[int]:
+    spans = doc._.section_spans if POSITION.holds(doc, "section") else []
+    starts = {span.start for span in spans[1:]}
+    return [i for i, own in enumerate(sentences) if starts and (not i or own.span.start in starts)]
 
 
 def _positions(doc: Doc, sentences: list[Sentence]) -> dict[str, Any]:
@@ -58,8 +120,7 @@ def _positions(doc: Doc, sentences: list[Sentence]) -> dict[str, Any]:
     read = np.flatnonzero([bool(sentence.text) for sentence in sentences])
     # The dashed line passes from row to row, at these points of their top and bottom edges.
     edges = np.interp(np.arange(len(ppd) + 1) - 0.5, read, across[read]) if len(read) else across
-    sections = doc._.section_spans if POSITION.holds(doc, "section") else []
-    numbers = {span.start: number for number, span in enumerate(sections, 1) if len(sections) > 1}
+    numbers = {index: number for number, index in enumerate(_found_sections(doc, sentences), 1)}
     summary, breaks = {span.start for span in doc._.summary_sents}, set(doc._.ppd_breaks)
     rows = [
         {
@@ -67,7 +128,7 @@ def _positions(doc: Doc, sentences: list[Sentence]) -> dict[str, Any]:
             "expected": expected[index],
             "x": across[index].round(1),
             "edges": edges[index : index + 2].round(1).tolist(),
-            "section": numbers.get(sentence.span.start if index else 0),
+            "section": numbers.get(index),
             "summary": sentence.span.start in summary,
             "break": index in breaks,
         }
@@ -77,17 +138,16 @@ def _positions(doc: Doc, sentences: list[Sentence]) -> dict[str, Any]:
 
 
 def _order(doc: Doc, n: int) -> dict[str, Any]:
-    moves = replay_moves(doc)[0] if ORDER.holds(doc, "move") else []
     precedence = doc._.precedence if n <= MAX_ORDERED else None
     numbered = n <= _NUMBERS_UP_TO
+    step = next(own for power in count() for own in 10**power * _STEPS if n <= own * _MOST_TICKS)
     return {
-        "indices": (indices := doc._.sent_order),
-        "ranks": np.argsort(indices).tolist(),
+        "indices": doc._.sent_order,
         "confidence": doc._.order_confidence if ORDER.holds(doc, "confidence") else None,
         "coherence": doc._.order_coherence if ORDER.holds(doc, "flow") else None,
-        "moves": {index: (move, passed) for move, index, passed in moves},
         "matrix": precedence.tolist() if precedence is not None and numbered else None,
         "image": _png(precedence) if precedence is not None and not numbered else None,
+        "ticks": [1, *range(step, n + 1, step)],
     }
 
 
