@@ -107,10 +107,10 @@ def _moves(doc: Doc) -> dict[int, Move]:
 
 def replay_moves(doc: Doc) -> tuple[list[tuple[Move, int, int]], list[int]]:
     """Each move with the given indices of its sentence and of the last one that it passes; and
-    the order once all are made. Any other sentence without text stays in place."""
+    the order once all are made. A divider or a bare marker stays in place."""
     moves, leaves = order_moves(doc), find_leaves(doc)
     named = {index for move in moves for index in (move.source, move.target)}
-    slots = [index for index, leaf in enumerate(leaves) if leaf.text or index in named]
+    slots = [index for index, leaf in enumerate(leaves) if not leaf.is_divider or index in named]
     places, moved = {slot: place for place, slot in enumerate(slots)}, slots.copy()
     steps = []
     for move in moves:

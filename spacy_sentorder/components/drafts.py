@@ -69,8 +69,7 @@ class Draft:
             for beside, after in [(first, False)] * (0 not in held) + gaps:
                 for index in free if beside in window else ():
                     low, high = sorted((index, beside + after))
-                    stays = beside + after in (index, index + 1)
-                    if not (stays or any(low <= pin < high for pin in self._pins)):
+                    if not any(i in self._pins or leaves[i].is_divider for i in range(low, high)):
                         yield Transfer(index, beside, after), home
 
     def touching(self, ranges: Sequence[Range]) -> set[int]:

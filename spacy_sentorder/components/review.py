@@ -108,11 +108,12 @@ class Review:
         if part.kind == "prose" and reading.wide.together.size and len(window) > 2:
             for head, row in zip(part.heads, findings.stray_evidence(reading), strict=True):
                 yield Suspect("stray", case, row, head)
+            better = findings.better_gaps(reading, self.calibration.scales)
             for transfer, home in self.draft.transfers(part, window):
                 gap = window.index(transfer.beside) + transfer.after
-                place = part.heads.index(transfer.sentence)
-                evidence = findings.transfer_evidence(reading, place, gap, home)
-                yield Suspect("transfer", case, evidence, transfer.sentence, transfer)
+                if better[place := part.heads.index(transfer.sentence), gap]:
+                    evidence = findings.transfer_evidence(reading, place, gap, home)
+                    yield Suspect("transfer", case, evidence, transfer.sentence, transfer)
 
 
 def read_contexts(pipe: SentenceSetPipe, reviews: Sequence[tuple[Review, Scored]]) -> None:

@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ..decode.posterior import link_log_probs, pair_log_probs
+from ..decode.calibration import Scales
+from ..decode.posterior import Posterior, link_log_probs, pair_log_probs
 from ..decode.scores import Floats, Ints, Scores
 from .moves import Repair
 
@@ -42,6 +44,16 @@ def repair_evidence(reading: Reading, repair: Repair, kind: str) -> Floats:
     gains = np.concatenate([_gains(own, repair.order), _gains(wide, order)]) / repair.faults
     near = np.abs(repair.order - given).max() < 2
     return np.array([repair.odds, *gains, np.log(n), near, kind == "bullets", 1])
+
+
+def better_gaps(reading: Reading, scales: Scales) -> NDArray[np.bool_]:
+    """For each sentence, the gaps of `wide` that suit it better than any in its own paragraph."""
+    posterior, start, n = Posterior.of(reading.wide, scales), reading.start, reading.n
+    rows = []
+    for place in range(start, start + n):
+        fits = posterior.insertion_scores(np.delete(np.arange(posterior.n), place), place)
+        rows.append(np.insert(fits, place, fits[place]) > fits[start : start + n].max())
+    return np.array(rows)
 
 
 def transfer_evidence(reading: Reading, sentence: int, gap: int, home: Sequence[int]) -> Floats:

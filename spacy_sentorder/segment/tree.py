@@ -39,6 +39,11 @@ class Leaf(NamedTuple):
     stop: str = ""
     """The final stop that it lacks, and needs if it is moved before another sentence."""
 
+    @property
+    def is_divider(self) -> bool:
+        """Or a bare marker. It keeps its place, but sentences may pass it."""
+        return not self.text and self.gap != "barrier"
+
     def shifted(self, by: int) -> "Leaf":
         return Leaf(self.opens + by, self.start + by, self.end + by, *self[3:])
 
