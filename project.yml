@@ -44,9 +44,9 @@ commands:
     help: "Train both components on NIPS, onward from the base model"
     script:
       - >-
-        python -m spacy train configs/finetune.cfg --output training/nips --gpu-id ${vars.gpu_id}
+        python -m spacy_sentorder.cli.workflow train configs/finetune.cfg training/nips
         --paths.train corpus/nips/train.jsonl --paths.dev corpus/nips/dev.jsonl
-        --paths.resume ${vars.resume} --training.max_steps ${vars.nips_steps}
+        --gpu-id ${vars.gpu_id} --resume ${vars.resume} --training.max_steps ${vars.nips_steps}
       - >-
         python -m spacy_sentorder calibrate training/nips/model-best --gpu-id ${vars.gpu_id}
         corpus/nips/dev.jsonl
@@ -82,10 +82,10 @@ commands:
     help: "Train for a few steps"
     script:
       - >-
-        python -m spacy train configs/finetune.cfg --output training/smoke --gpu-id ${vars.gpu_id}
+        python -m spacy_sentorder.cli.workflow train configs/finetune.cfg training/smoke
         --paths.train corpus/smoke/train.jsonl --paths.dev corpus/smoke/dev.jsonl
         --model.name fast --training.max_steps 8 --training.eval_frequency 8
-        --training.batcher.words 200
+        --training.batcher.words 200 --gpu-id ${vars.gpu_id}
       - >-
         python -m spacy_sentorder calibrate training/smoke/model-best --gpu-id ${vars.gpu_id}
         corpus/smoke/dev.jsonl

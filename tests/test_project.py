@@ -124,15 +124,13 @@ def test_the_papers_corpora_are_all_downloaded_from_a_commit(project):
 
 @pytest.mark.parametrize(
     "options, steps",
-    [([], None), (["--epochs", "3"], 48), (["--epochs", "3", "--steps", "5"], 5)],
+    [([], 9400), (["--epochs", "3"], 48), (["--epochs", "3", "--steps", "5"], 5)],
 )
 def test_the_length_of_a_run(options, steps, project, monkeypatch):
     asked = {}
-    monkeypatch.setattr(
-        workflow, "spacy_train", lambda *_, overrides, **__: asked.update(overrides)
-    )
+    monkeypatch.setattr(workflow, "_train", lambda config, *_: asked.update(config["training"]))
     workflow.convert("nips", [project / "assets/smoke/train.lower"], project / "16.jsonl")
     settings = ["--paths.train", str(project / "16.jsonl"), "--training.batcher.words", "1"]
     words = ["train", *options[:2], str(project / "configs/ppd.cfg"), "out", *options[2:]]
     workflow.app(words + settings, standalone_mode=False)
-    assert asked.get("training.max_steps") == steps and asked["training.batcher.words"] == 1
+    assert asked["max_steps"] == steps and asked["batcher"]["words"] == 1

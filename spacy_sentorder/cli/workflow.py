@@ -11,11 +11,13 @@ import spacy
 import srsly
 import typer
 from spacy.cli._util import parse_config_overrides
-from spacy.cli.train import train as spacy_train
+from spacy.training import initialize, loop
+from thinc.api import Config
 
 from ..components.base import check_choice
 from ..io.outputs import check_output, replace_file
 from ..ml.architectures import export_checkpoint
+from ..ml.devices import use_gpu
 from ..nn.batching import batch_by_size
 from ..papers import converters, corpora, leak
 from ..papers import tables as paper_tables
@@ -91,7 +93,14 @@ def train(
         sizes = [sum(len(nlp.make_doc(s)) for s in text.sentences) for text in texts]
         epoch = sum(1 for _ in batch_by_size(sizes, settings["training"]["batcher"]["words"]))
         overrides |= {"training.max_steps": epochs * epoch, "training.eval_frequency": epoch}
-    spacy_train(config, output, use_gpu=gpu_id, overrides=overrides)
+    _train(spacy.util.load_config(config, overrides), output, gpu_id)
+
+
+def _train(config: Config, output: Path, gpu_id: int) -> None:
+    """As `spacy train`, which would demand CuPy for a GPU."""
+    use_gpu(gpu_id)
+    output.mkdir(parents=True, exist_ok=True)
+    loop.train(initialize.init_nlp(config, use_gpu=gpu_id), output, use_gpu=gpu_id)
 
 
 @app.command()

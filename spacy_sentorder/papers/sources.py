@@ -9,8 +9,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pack_sequence
 
-from ..nn.base import mixed_precision, piece_budget
+from ..nn.base import mixed_precision
 from ..nn.batching import batch_by_size
+from ..nn.devices import piece_budget
 
 _WORD = re.compile(r"\w+|[^\w\s]")
 
