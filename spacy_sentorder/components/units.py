@@ -6,6 +6,7 @@ from ..annotations.cache import text_of
 from ..annotations.sentences import Sentence, find_leaves, find_sentences, join_sentences, leaves_of
 from ..decode.calibration import Scales
 from ..decode.scores import MAX_ORDERED
+from ..judge.groups import LONG_SET, find_groups, with_groups
 from ..segment.outline import movable, section_text
 from ..segment.siblings import Siblings
 from ..segment.writer import arrange, placed
@@ -70,12 +71,28 @@ def _read_units(
     found = pipe.read_sets(
         [(own, {**wanted, "order": more}) for (own, wanted), more in zip(jobs, heads, strict=True)]
     )
+    _read_groups(pipe, [sentences for sentences, _ in jobs], [own["order"] for own in found])
     for scored, units in zip(
         chain(*(own["order"] for own in found)), chain(*siblings), strict=True
     ):
         by_head = {unit.start: unit for unit in units}
         scored.units = [by_head[head] for head in scored.members]
     return found
+
+
+def _read_groups(
+    pipe: SentenceSetPipe, texts: list[list[Sentence]], found: list[list[ScoredSet]]
+) -> None:
+    """Replace each long set by one that also holds a reading of each of its topics."""
+    for sentences, sets in zip(texts, found, strict=True):
+        for index, whole in enumerate(sets):
+            if len(whole.scores.together) >= LONG_SET and whole.scores.link.size:
+                normal = [sentences[member].normal for member in whole.members]
+                groups = find_groups(whole.scores, normal, pipe._stop_words)
+                wanted = {"groups": [[whole.members[i] for i in group] for group in groups]}
+                read = (own.scores for own in pipe.read_sets([(sentences, wanted)])[0]["groups"])
+                scores = with_groups(whole.scores, zip(groups, read, strict=True))
+                sets[index] = ScoredSet(whole.members, scores)
 
 
 def _as_units(
