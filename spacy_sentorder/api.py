@@ -18,7 +18,7 @@ from .components.base import SentenceSetPipe, check_choice
 from .components.orderer import SentenceOrderer
 from .components.pipelines import ORDERER, POSITIONS, blank_pipeline, load_models
 from .components.positions import reader_of
-from .components.units import order_apart
+from .components.units import PASSAGES, order_apart
 from .decode.rules import Rule
 from .segment.formats import read
 from .segment.languages import wrong_language
@@ -154,13 +154,15 @@ def _readable(doc: Doc) -> Doc:
 def _one_set(nlp: Language, texts: list[str], unit: str | None) -> Doc:
     """A Doc with a sentence for each text, laid out so that the pipeline orders them as one set."""
     moved = next((p.unit for _, p in nlp.pipeline if isinstance(p, SentenceOrderer)), "sentence")
-    if check_choice("unit", unit or moved, UNITS) != "sentence":
+    if large := check_choice("unit", unit or moved, UNITS) != "sentence":
         found = (read(text, nlp.lang or "en") for text in texts)
         texts = [
             section_text(text, leaves) if any(own.text or own.heading for own in leaves) else text
             for text, leaves in zip(texts, found, strict=True)
         ]
     doc = make_doc(nlp, [" ".join(text.split()) for text in texts])
+    if large:
+        doc.user_data[PASSAGES] = True
     if moved != "sentence":
         bounds, heading = sentence_bounds(doc)[1], int(moved == "section")
         leaves = [Leaf(a, a, b, text_of(doc)[a:b], "paragraph", heading) for a, b in bounds]

@@ -7,11 +7,15 @@ from ..annotations.sentences import Sentence, find_leaves, find_sentences, join_
 from ..decode.calibration import Scales
 from ..decode.scores import MAX_ORDERED
 from ..judge.groups import LONG_SET, find_groups, with_groups
+from ..segment.normalization import Passage
 from ..segment.outline import movable, section_text
 from ..segment.siblings import Siblings
 from ..segment.writer import arrange, placed
 from .base import Job, Scored, SentenceSetPipe
 from .sets import ScoredSet
+
+PASSAGES = "sentorder_passages"
+"""In the `user_data` of a Doc in which each sentence stands for a paragraph or section."""
 
 
 def read_orders(
@@ -50,6 +54,8 @@ def order_apart(pipe: SentenceSetPipe, sentences: list[Sentence]) -> list[Senten
 
 
 def _are_sentences(sentences: list[Sentence], units: Siblings) -> bool:
+    if PASSAGES in sentences[0].span.doc.user_data:
+        return False
     return all(len(unit) == 1 and sentences[unit.start].text for unit in units)
 
 
@@ -115,5 +121,6 @@ def _as_units(
         else:
             part = head, *rest
             text = section_text(text_of(sentences[head].span.doc), [leaves[i] for i in part])
-        read[head] = sentences[head].through(sentences[part[-1]], text)
+        unit = sentences[head].through(sentences[part[-1]], text)
+        read[head] = unit._replace(normal=Passage(unit.normal))
     return read

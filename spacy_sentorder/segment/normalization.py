@@ -15,6 +15,10 @@ _TREEBANK_QUOTE = re.compile(r"``\s?|\s?''")
 _TOKENISER_SPACE = re.compile(r"(?<=[(\[$]) | (?=[.,;:!?%)\]]|(?:n't|'s|'re|'ve|'ll|'d|'m)\b)")
 
 
+class Passage(str):
+    """A paragraph or section that is read as one sentence, but at greater length."""
+
+
 def normalize(sentence: str) -> str:
     """Remove what tells how a sentence was typed or cut out, as opposed to what it says.
 
