@@ -131,8 +131,10 @@ def main() -> None:
     parser.add_argument("--model", default="base")
     parser.add_argument("--max-words", type=int, default=150)
     parser.add_argument("--retrieved", type=int, default=5)
+    parser.add_argument("--longest", type=int, help="Leave out texts of more characters.")
     options = parser.parse_args()
     records = list(map(json.loads, read_lines(options.corpus)))
+    records = [own for own in records if len(own["text"]) <= (options.longest or np.inf)]
     texts, embed = [record["text"] for record in records], Embedder()
     nlp = open_pipeline(options.model, {POSITIONS: {"sections_only": True}})
     load_models(nlp)
