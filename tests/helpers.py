@@ -24,7 +24,7 @@ OPENERS = ["First", "Second", "Third", "Fourth", "Fifth"]
 WORDS = ["cats", "dogs", "birds", "ran", "slept", "sang", "here", "there", "again", "well"]
 EXTRA_SETTINGS = {
     "albert": {"embedding_size": 16},
-    "bart": {"encoder_ffn_dim": 48, "decoder_layers": 1, "decoder_ffn_dim": 8},
+    "bart": {"encoder_layers": 2, "encoder_ffn_dim": 48, "decoder_layers": 1, "decoder_ffn_dim": 8},
 }
 
 

@@ -10,7 +10,6 @@ from torch import Tensor, nn
 from ..decode.calibration import FORMAT_3
 from ..decode.scores import Floats, Scores, score_from
 from .devices import compute_dtype
-from .devices import piece_budget as piece_budget
 
 
 class Network(nn.Module):

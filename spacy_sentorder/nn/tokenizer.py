@@ -1,7 +1,9 @@
 """Turn sentences into word pieces, and pack those into windows that the encoder can read."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from math import ceil
+from typing import Any
 
 from tokenizers import Tokenizer
 
@@ -14,11 +16,8 @@ _CHARS_PER_PIECE = 16
 class PieceTokenizer:
     def __init__(self, json: str, sentence_pieces: int, positions: int, running_text: bool) -> None:
         self.json = json
-        self._tokenizer = Tokenizer.from_str(json)
-        self._tokenizer.no_padding()
-        self._tokenizer.no_truncation()
-        self._tokenizer.encode_special_tokens = True  # "[SEP]" in a user's text is only text
-        self.frame = self._tokenizer.encode("").ids if running_text else []
+        self._encode = _plain_encoder(json)
+        self.frame = self._encode("").ids if running_text else []
         """The pieces that open and close a window, where its sentences have none of their own."""
         self.window_pieces = positions - len(self.frame)
         self.sentence_pieces = min(sentence_pieces, self.window_pieces)
@@ -31,9 +30,9 @@ class PieceTokenizer:
             sentence = f"{sentence[:chars]} {sentence[-chars:]}"
         # Encoding in batches would start a pool of threads, on which a forked child can hang.
         if self.frame:
-            ids = self._tokenizer.encode(f" {sentence}", add_special_tokens=False).ids
+            ids = self._encode(f" {sentence}", add_special_tokens=False).ids
         else:
-            ids = self._tokenizer.encode(sentence).ids
+            ids = self._encode(sentence).ids
         tail = limit // 4
         return ids if len(ids) <= limit else ids[: limit - tail] + ids[-tail:]
 
@@ -54,3 +53,15 @@ class PieceTokenizer:
 
     def framed(self, window: Window) -> Window:
         return [self.frame[:1], *window, self.frame[1:]] if self.frame else window
+
+
+def _plain_encoder(json: str) -> Callable[..., Any]:
+    """It neither pads nor truncates, and "[SEP]" in a user's text is only text."""
+    tokenizer: Any = Tokenizer.from_str(json)
+    if hasattr(tokenizer, "compile"):  # from version 1 on
+        encode = tokenizer.compile().encode
+        return partial(encode, encode_special_tokens=True, padding=None, truncation=None)
+    tokenizer.no_padding()
+    tokenizer.no_truncation()
+    tokenizer.encode_special_tokens = True
+    return tokenizer.encode

@@ -57,7 +57,7 @@ def test_real_sentences(base, text):
 def test_a_cpu_without_bf16_agrees(base, monkeypatch):
     text = " ".join(TEXTS[0])
     native = base(text)._.precedence
-    monkeypatch.setattr(torch.cpu, "get_capabilities", dict)
+    monkeypatch.setattr(torch.cpu, "get_capabilities", dict, raising=False)
     assert base(text)._.precedence == pytest.approx(native, abs=0.08)
 
 

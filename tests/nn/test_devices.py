@@ -220,8 +220,8 @@ def test_a_pipeline_runs_trains_and_saves_on_its_device(tiny, nlp, way, tmp_path
         assert network_of(there) is network_of(there, COMPONENTS[1])
         if way != "variable":
             return
-        adam = sys.modules["torch.optim.adam"]  # which knows the stand-in for no real device
-        chosen.setattr(adam, "_device_dtype_check_for_fused", lambda p: None, raising=False)
+        optimizers = sys.modules["torch.optim.optimizer"]
+        chosen.setattr(optimizers, "_get_fused_kernels_supported_devices", lambda: [AWAY.type])
         there.update([Example(there.make_doc(text), there.make_doc(text))])
         assert network_of(there).device == AWAY
         trained = there(text)._.precedence
