@@ -6,6 +6,7 @@ import runpy
 import shlex
 import shutil
 import sys
+from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -14,7 +15,6 @@ from helpers import ROOT, news_chunk
 from spacy.cli import app
 from typer.testing import CliRunner
 
-from spacy_sentorder.cli import workflow
 from spacy_sentorder.cli.main import main
 from spacy_sentorder.decode.decoders import DECODERS
 from spacy_sentorder.nn import checkpoint
@@ -30,9 +30,9 @@ STORY = [
 
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-# These install or download, or need a cluster (see io/test_cluster.py).
+# These install or download, or need a GPU or a cluster (see io/test_cluster.py).
 ELSEWHERE = re.compile(
-    r"pip install|spacy download|project assets|scripts/in-venv|--ray|score_corpus"
+    r"pip install|spacy download|project assets|scripts/|--ray|score_corpus|--gpu-id 0"
 )
 
 
@@ -93,7 +93,7 @@ def run_page(tmp_path, monkeypatch, capsysbinary, encoder):
                 monkeypatch.setattr(sys, "argv", words)
                 main()
             elif words[1] == "-m":
-                workflow.app(words[3:])
+                import_module(words[2]).app(words[3:])
             else:  # a benchmark, which needs the corpora
                 monkeypatch.syspath_prepend(ROOT / "benchmarks")
                 monkeypatch.setattr(sys, "argv", [*words[1:], "--help"])

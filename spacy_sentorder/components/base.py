@@ -23,6 +23,7 @@ from ..ml.architectures import SetModel, calibration_of, network_of
 from ..ml.devices import place
 from ..ml.engine import Sets, TrainingSets, guard_forks
 from ..ml.listener import find_upstream
+from ..ml.losses import mean_loss
 from ..ml.shim import weights_beside
 from ..nn.base import own_precision
 from .languages import without_foreign
@@ -171,7 +172,7 @@ class SentenceSetPipe(TrainablePipe):
         sets, truths = self._training_sets(examples)
         if sets:
             scores, backprop = self.model.begin_update(sets)
-            loss, gradients = self._mean_loss(scores, truths)
+            loss, gradients = mean_loss(self.text_loss, scores, truths)
             backprop(gradients)
             losses[self.name] += loss
             if sgd:
@@ -179,7 +180,7 @@ class SentenceSetPipe(TrainablePipe):
         return losses
 
     def get_loss(self, examples: Iterable[Example], scores: list[Scores]) -> tuple[float, Any]:
-        return self._mean_loss(scores, self._training_sets(examples)[1])
+        return mean_loss(self.text_loss, scores, self._training_sets(examples)[1])
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         """Score on shuffled text. Examples from a reader that doesn't shuffle are run again."""
@@ -227,17 +228,6 @@ class SentenceSetPipe(TrainablePipe):
                 sets.append([sentences[index].moved_to(example.predicted) for index in members])
                 truths.append(truth)
         return sets, truths
-
-    def _mean_loss(self, scores: list[Scores], truths: list[Truth]) -> tuple[float, list[Scores]]:
-        """Each text counts by its number of sentences, so that long ones are worth their cost."""
-        total = sum(map(len, truths))
-        loss, gradients = 0.0, []
-        for text_scores, truth in zip(scores, truths, strict=True):
-            text_loss, gradient = self.text_loss(text_scores, truth)
-            share = len(truth) / total
-            loss += share * text_loss
-            gradients.append(Scores(*(share * part for part in gradient)))
-        return loss, gradients
 
 
 def check_choice(setting: str, value: str, choices: Collection[str]) -> str:

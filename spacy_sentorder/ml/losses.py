@@ -1,5 +1,7 @@
 """Losses for one text, with their gradients. Each skips what the text or the model can't tell."""
 
+from collections.abc import Callable, Sequence
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -67,6 +69,22 @@ def position_loss(scores: Scores, truth: Truth) -> tuple[float, Scores]:
     error = np.nan_to_num(scores.traits[:, 1] - truth["salience"])
     gradient.traits[:, 1] = error * SALIENCE_WEIGHT / n
     return loss + float((error**2).mean() * SALIENCE_WEIGHT / 2), gradient
+
+
+def mean_loss(
+    text_loss: Callable[[Scores, Truth], tuple[float, Scores]],
+    scores: Sequence[Scores],
+    truths: Sequence[Truth],
+) -> tuple[float, list[Scores]]:
+    """Each text counts by its number of sentences, so that long ones are worth their cost."""
+    total = sum(map(len, truths))
+    loss, gradients = 0.0, []
+    for text_scores, truth in zip(scores, truths, strict=True):
+        own, gradient = text_loss(text_scores, truth)
+        share = len(truth) / total
+        loss += share * own
+        gradients.append(Scores(*(share * part for part in gradient)))
+    return loss, gradients
 
 
 def _has_one_order(truth: Truth) -> bool:

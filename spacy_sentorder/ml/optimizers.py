@@ -14,6 +14,17 @@ class TorchOptimizer(Optimizer):
     algorithm: str
 
 
+def step_settings(optimizer: Optimizer) -> dict[str, Any]:
+    """The arguments of `Trainer.step` but for the rate, from any Thinc optimiser."""
+    return {
+        "betas": (optimizer.b1, optimizer.b2),
+        "epsilon": optimizer.eps,
+        "decay": optimizer.L2,
+        "clip": optimizer.grad_clip,
+        "algorithm": getattr(optimizer, "algorithm", "AdamW"),
+    }
+
+
 @registry.optimizers("spacy_sentorder.Torch.v1")
 def create_optimizer(
     algorithm: str,

@@ -19,6 +19,7 @@ from ..nn.devices import find_device
 from ..nn.network import Settings
 from ..nn.store import Store
 from .engine import Engine, Sets, shared_engine, texts
+from .optimizers import step_settings
 
 current_store: ContextVar[Store | None] = ContextVar("current_store", default=None)
 """Where weights are saved and found, in place of the bytes that Thinc passes to and from a shim."""
@@ -69,14 +70,7 @@ class NetworkShim(Shim):
     def finish_update(self, optimizer: Optimizer) -> None:
         """Step a torch optimiser with the settings of Thinc's, which is far slower."""
         if self._model and self._model.trainer:
-            self._model.trainer.step(
-                rate=optimizer.learn_rate,
-                betas=(optimizer.b1, optimizer.b2),
-                epsilon=optimizer.eps,
-                decay=optimizer.L2,
-                clip=optimizer.grad_clip,
-                algorithm=getattr(optimizer, "algorithm", "AdamW"),
-            )
+            self._model.trainer.step(optimizer.learn_rate, **step_settings(optimizer))
             self._model.results.clear()
 
     def to_device(self, device_type: str, device_id: int) -> None:

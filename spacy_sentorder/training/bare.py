@@ -1,0 +1,146 @@
+"""Run the training that `cli.pack` prepared, with only torch, NumPy, safetensors and tokenizers."""
+
+import argparse
+import bz2
+import json
+import re
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+from statistics import fmean
+from time import monotonic
+from typing import Any
+
+import numpy as np
+
+from ..annotations.truth import describe, true_order
+from ..decode.posterior import Posterior
+from ..ml.losses import mean_loss, order_loss, position_loss
+from ..nn import checkpoint
+from ..nn.base import Network
+from ..nn.devices import CPU, find_device
+from ..nn.trainer import Trainer
+from ..segment.normalization import normalize
+from .damage import Text
+from .epochs import Sampler, batch_by_length
+from .metrics import order_metrics
+
+PLAN, START, TRAIN, DEV = "plan.json", "start.safetensors", "train.jsonl.bz2", "dev.jsonl.bz2"
+_TOKEN = re.compile(r"\w+|\S")
+_REPORTS = 10
+
+
+@dataclass
+class Plan:
+    """What a training config says, as plain values."""
+
+    sampler: dict[str, Any]
+    words: int
+    pool: int
+    steps: int
+    rates: list[float]
+    """At even intervals through the run, however long that turns out to be."""
+    optimizer: dict[str, Any]
+    """The other arguments of `Trainer.step`."""
+    languages: list[str]
+
+
+def write_texts(path: Path, texts: Iterable[Text]) -> None:
+    with bz2.open(path, "wt", encoding="utf-8") as file:
+        file.writelines(json.dumps([text.sentences, text.truth.tolist()]) + "\n" for text in texts)
+
+
+def read_texts(path: Path) -> list[Text]:
+    kind = describe(0).dtype
+    with bz2.open(path, "rt", encoding="utf-8") as file:
+        return [
+            Text(own, np.array([*map(tuple, rows)], kind)) for own, rows in map(json.loads, file)
+        ]
+
+
+def train(
+    network: Network, texts: Sequence[Text], plan: Plan, seconds: float
+) -> Iterator[tuple[float, float]]:
+    """Yields the share of the run that is done, and the loss, after each step. The rate follows
+    the steps or the time, whichever is running out faster."""
+    trainer, start, done = Trainer(network), monotonic(), 0.0
+    shares = np.linspace(0, 1, len(plan.rates))
+    batches = batch_by_length(_epochs(texts, Sampler(**plan.sampler)), _size, plan.words, plan.pool)
+    for step, batch in enumerate(batches, 1):
+        scores, backprop = trainer.forward([text.sentences for text in batch])
+        total = 0.0
+        for text_loss in (order_loss, position_loss):
+            loss, gradients = mean_loss(text_loss, scores, [text.truth for text in batch])
+            backprop(gradients)
+            total += loss
+        trainer.step(float(np.interp(done, shares, plan.rates)), **plan.optimizer)
+        done = min(1.0, max(step / plan.steps, (monotonic() - start) / seconds))
+        yield done, total
+        if done == 1:
+            return
+
+
+def tau(network: Network, texts: Sequence[Text]) -> float:
+    rng, scales = np.random.default_rng(0), network.calibration.scales
+    texts = [_shuffled(text, rng) for text in texts]
+    scores = network.predict([text.sentences for text in texts])
+    return fmean(
+        order_metrics(true_order(text.truth).argsort()[order].tolist())["tau"]
+        for text, own in zip(texts, scores, strict=True)
+        for order in [Posterior.of(own, scales).best()]
+    )
+
+
+def _epochs(texts: Sequence[Text], sampler: Sampler) -> Iterator[Text]:
+    for epoch in count():
+        rng = np.random.default_rng([sampler.seed, epoch])
+        yield from (_shuffled(text, rng) for text in sampler.draw(texts, rng))
+
+
+def _shuffled(text: Text, rng: np.random.Generator) -> Text:
+    sentences, truth = text.take(rng.permutation(len(text.sentences)).tolist())
+    return Text([*map(normalize, sentences)], truth)
+
+
+def _size(text: Text) -> int:
+    return len(_TOKEN.findall(" ".join(text.sentences)))
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("pack", type=Path, help="the folder that cli.pack made")
+    parser.add_argument("output", type=Path, help="a folder for the checkpoint")
+    parser.add_argument("--gpu-id", type=int, default=0, help="or -1 for the CPU")
+    parser.add_argument("--steps", type=int, help="in place of the config's")
+    parser.add_argument("--minutes", type=float, default=np.inf, help="finish within this time")
+    args = parser.parse_args(arguments)
+    plan = Plan(**json.loads((args.pack / PLAN).read_bytes()))
+    plan.steps = plan.steps if args.steps is None else args.steps
+    if min(plan.steps, args.minutes) <= 0:
+        raise ValueError("--steps and --minutes must be above 0.")
+    if (saved := args.output / checkpoint.FILENAME).exists():
+        raise ValueError(f"{saved} exists. Name another folder.")
+    device = find_device(f"gpu:{args.gpu_id}") if args.gpu_id >= 0 else CPU
+    args.output.mkdir(parents=True, exist_ok=True)
+    network = checkpoint.loads((args.pack / START).read_bytes()).to(device)
+    texts, dev = read_texts(args.pack / TRAIN), read_texts(args.pack / DEV)
+    print(f"{len(texts):,} texts on {device}. Dev tau {tau(network, dev):.3f}", flush=True)
+    losses, reported = [], 0
+    for step, (done, loss) in enumerate(train(network, texts, plan, 60 * args.minutes), 1):
+        losses.append(loss)
+        if int(done * _REPORTS) > reported:
+            draft = saved.with_suffix(".incomplete")
+            draft.write_bytes(checkpoint.dumps(network, whole=False, languages=plan.languages))
+            draft.replace(saved)
+            line = f"Step {step:,}: loss {fmean(losses):.3f}, dev tau {tau(network, dev):.3f}"
+            print(line, flush=True)
+            losses, reported = [], int(done * _REPORTS)
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except (OSError, ValueError) as error:
+        sys.exit(f"Error: {error}")
