@@ -5,7 +5,6 @@ import sys
 from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import spacy
 import srsly
@@ -21,6 +20,7 @@ from ..ml.devices import use_gpu
 from ..nn.batching import batch_by_size
 from ..papers import converters, corpora, leak
 from ..papers import tables as paper_tables
+from ..papers.converters import Record
 from ..training import harvest
 from ..training.adapt import hold_out
 from ..training.samples import read_corpus
@@ -64,7 +64,7 @@ def convert_nips(source: Path, output: Path) -> None:
 def convert(kind: str, sources: list[Path], output: Path, lang: str = "en") -> None:
     """Convert SOURCES to one JSONL. docs/data.md lists the KINDs."""
     prose = {name: partial(own, lang=lang) for name, own in harvest.READERS.items()}
-    readers: dict[str, Callable[[Path], Iterable[dict[str, Any]]]] = converters.CONVERTERS | prose
+    readers: dict[str, Callable[[Path], Iterable[Record]]] = {**converters.CONVERTERS, **prose}
     read = readers[check_choice("KIND", kind, readers)]
     if not (records := [record for source in sources for record in read(source)]):
         raise ValueError(f"Found no {kind} text in {', '.join(map(str, sources))}.")
@@ -147,7 +147,7 @@ def export(pipeline: Path, output: Path, component: str = "sentence_orderer") ->
     export_checkpoint(getattr(nlp.get_pipe(component), "model", None), output, nlp.lang)
 
 
-def _write(path: Path, records: Iterable[dict[str, Any]]) -> None:
+def _write(path: Path, records: Iterable[Record]) -> None:
     data = "".join(f"{srsly.json_dumps(record)}\n" for record in records).encode()
     path.parent.mkdir(parents=True, exist_ok=True)
     replace_file(path, gzip.compress(data, mtime=0) if path.suffix == ".gz" else data)

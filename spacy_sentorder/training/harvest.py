@@ -97,7 +97,8 @@ def _blocks(leaves: Sequence[Leaf]) -> Iterator[Block]:
 
 def _articles(file: Path) -> Iterator[tuple[str, list[str]]]:
     """Each one's page id, and the lines below its title."""
-    name, lines = None, []
+    name: str | None = None
+    lines: list[str] = []
     for number, line in enumerate(read_lines(file), 1):
         if not (line := line.removeprefix("\ufeff").strip()):
             continue

@@ -40,7 +40,8 @@ def marked_lines(
 ) -> list[list[Piece]]:
     """`sections` are the indices of the leaves that open one."""
     # At one place, what closes a sentence comes before what opens the next.
-    closing, opening = defaultdict(list), defaultdict(list)
+    closing: dict[int, list[Piece]] = defaultdict(list)
+    opening: dict[int, list[Piece]] = defaultdict(list)
     for number, index in enumerate(sections):
         opening[leaves[index].opens].append(Piece("section", number))
     for number, own in enumerate(findings):
