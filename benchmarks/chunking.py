@@ -11,6 +11,7 @@ import argparse
 import json
 from collections.abc import Callable, Sequence
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 from time import process_time
 from typing import Any
@@ -60,29 +61,31 @@ class Embedder:
 
 def by_langchain(texts: list[str], size: float) -> list[Chunk]:
     """Without overlap. The size is in characters."""
-    from langchain_text_splitters import RecursiveCharacterTextSplitter
+    from langchain_text_splitters import RecursiveCharacterTextSplitter  # type: ignore
 
     splitter = RecursiveCharacterTextSplitter(chunk_size=round(size), chunk_overlap=0)
     return located(texts, [splitter.split_text(text) for text in texts])
 
 
-def by_chonkie(texts: list[str], embed: Embedder, threshold: float) -> list[Chunk]:
-    """On the retriever's own embeddings, with chunks that fit its window."""
-    from chonkie import BaseEmbeddings, SemanticChunker
+def by_chonkie(texts: list[str], embedder: Embedder, fineness: float) -> list[Chunk]:
+    """On the retriever's own embeddings, with chunks that fit its window. `fineness` is the
+    threshold, and beyond 1 it shortens the longest chunk."""
+    from chonkie import BaseEmbeddings, SemanticChunker  # type: ignore
 
     class Embeddings(BaseEmbeddings):
-        dimension = embed.model.config.hidden_size
+        dimension = embedder.model.config.hidden_size
 
         def embed(self, text: str) -> np.ndarray:
-            return embed([text])[0]
+            return embedder([text])[0]
 
         def embed_batch(self, texts: list[str]) -> list[np.ndarray]:
-            return list(embed(texts))
+            return list(embedder(texts))
 
         def get_tokenizer(self) -> Any:
-            return embed.tokenizer
+            return embedder.tokenizer
 
-    chunker = SemanticChunker(Embeddings(), threshold=threshold, chunk_size=WINDOW)
+    longest = round(WINDOW / max(1, fineness))
+    chunker = SemanticChunker(Embeddings(), threshold=min(fineness, 0.99), chunk_size=longest)
     return located(texts, [[chunk.text for chunk in chunker.chunk(text)] for text in texts])
 
 
@@ -138,6 +141,8 @@ def main() -> None:
     texts, embed = [record["text"] for record in records], Embedder()
     nlp = open_pipeline(options.model, {POSITIONS: {"sections_only": True}})
     load_models(nlp)
+    for peer in ("langchain_text_splitters", "chonkie"):
+        import_module(peer)  # before any clock starts
 
     def by_ours() -> list[Chunk]:
         spans = (chunks(nlp(text), max_words=options.max_words) for text in texts)
@@ -148,7 +153,7 @@ def main() -> None:
     size = sum(map(len, texts)) / n
     for name, cut, few, many in (
         ("LangChain, recursive", partial(by_langchain, texts), 3 * size, size),
-        ("chonkie, semantic", partial(by_chonkie, texts, embed), 0.0, 1.0),
+        ("chonkie, semantic", partial(by_chonkie, texts, embed), 0.0, 2.0),
     ):
         _, seconds = timed(cut, (few + many) / 2)
         systems[name] = matched(cut, few, many, n), seconds

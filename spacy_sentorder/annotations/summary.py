@@ -31,7 +31,7 @@ def summarize_together(
 ) -> list[Sentence]:
     """The sentences that best cover all the Docs, from the best down, whatever the Docs' order."""
     pool: list[tuple[Sentence, float, int]] = []
-    settings = []
+    settings: list[list] = []
     for doc in docs:
         records, found = POSITION.of_doc(doc, "prominence"), find_sentences(doc)
         rows = zip(
