@@ -7,6 +7,8 @@ from typing import Any
 
 from tokenizers import Tokenizer
 
+from ..segment.normalization import Passage
+
 Window = list[list[int]]
 """The pieces of each sentence that the encoder reads together."""
 
@@ -25,6 +27,8 @@ class PieceTokenizer:
     def pieces(self, sentence: str) -> list[int]:
         """A long sentence is read as its start and end, where the links to its neighbours are."""
         limit = self.sentence_pieces
+        if isinstance(sentence, Passage):  # eight still share a window
+            limit = max(limit, min(2 * limit, self.window_pieces // 8))
         chars = limit * _CHARS_PER_PIECE
         if len(sentence) > 2 * chars:
             sentence = f"{sentence[:chars]} {sentence[-chars:]}"

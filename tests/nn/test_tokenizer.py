@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 from spacy_sentorder.nn.tokenizer import PieceTokenizer
+from spacy_sentorder.segment.normalization import Passage
 
 SAVED = Path(__file__).parents[1] / "fixtures/format-1/encoder/tokenizer.json"
 
@@ -19,3 +20,8 @@ def test_the_files_padding_truncation_and_special_pieces_have_no_effect():
     alone, running = (PieceTokenizer(json.dumps(saved), 16, 64, own) for own in (False, True))
     assert alone.pieces("Cats [SEP] ran.") == [opening, *words, closing]
     assert (running.pieces("Cats [SEP] ran."), running.frame) == (words, [opening, closing])
+
+
+def test_more_is_read_of_a_passage_than_of_a_sentence():
+    tokenizer, text = PieceTokenizer(SAVED.read_text("utf-8"), 8, 512, False), "cats ran " * 20
+    assert [len(tokenizer.pieces(own)) for own in (text, Passage(text))] == [8, 16]
