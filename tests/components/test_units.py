@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from spacy_sentorder import alternatives, insertion_point, latex_doc, markdown_doc, order
 from spacy_sentorder.segment.formats import read
+from spacy_sentorder.segment.normalization import Passage
 from spacy_sentorder.segment.outline import section_text
 
 UNITS = "sentence", "paragraph", "section"
@@ -72,6 +73,20 @@ def test_strings_are_ordered_under_rules_and_inserted(unit, moved):
     assert order([c, a, "", b], **options) == [a, b, "", c]
     assert order([c, a, b], last=1, before=[(0, 2)], **options) == [c, b, a]
     assert insertion_point([a, b, d], c, **options) == 2
+
+
+def test_a_model_reads_only_larger_units_at_greater_length(monkeypatch):
+    pipe, kinds = (nlp := oracle_pipeline(review=[])).get_pipe("sentence_orderer"), []
+
+    def read(sets, real=pipe.read):
+        kinds.extend(isinstance(own[0].normal, Passage) for own in sets)
+        return real(sets)
+
+    monkeypatch.setattr(pipe, "read", read)
+    for unit in UNITS:
+        order([paragraph(2), paragraph(1)], unit=unit, nlp=nlp)
+        assert {*kinds} == {unit != "sentence"}
+        kinds.clear()
 
 
 def test_a_list_is_one_paragraph_unless_its_items_are_paragraphs():
