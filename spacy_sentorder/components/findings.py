@@ -15,8 +15,6 @@ from ..segment.writer import placed
 from .drafts import Draft
 from .review import Review, Suspect
 
-_UNSEEN = 10
-"""Sentences added to a text's length, so that a very short one isn't judged rashly."""
 _QUOTED = 50
 
 
@@ -32,15 +30,10 @@ def to_records(review: Review, threshold: float) -> list[Record]:
     return records
 
 
-def rarity(review: Review) -> float:
-    """A text's sentences share one prior, so that false alarms don't grow with its length."""
-    return float(np.log(len(review.draft.prose) + _UNSEEN))
-
-
 def choose(review: Review, threshold: float) -> Iterator[StoredFinding]:
     """No two moves touch one paragraph, and none touches one with a fault of another kind, since
     that fault may be all that is wrong with it."""
-    draft, weights, prior = review.draft, review.calibration.findings, rarity(review)
+    draft, weights, prior = review.draft, review.calibration.findings, review.rarity
     muted = review.muted
     repeats = [own for own in find_repeats(draft.text, draft.leaves) if own.confidence >= threshold]
     named = {own.sentence for own in repeats}
@@ -58,6 +51,9 @@ def choose(review: Review, threshold: float) -> Iterator[StoredFinding]:
     rated = [
         own for own in zip(sigmoid(odds).tolist(), suspects, strict=True) if own[0] >= threshold
     ]
+    # Context misleads too often to raise an alarm, so a transfer only explains another one.
+    alarmed = {suspect.case.part.heads[0] for _, suspect in rated if not suspect.transfer}
+    rated = [own for own in rated if own[1].case.part.heads[0] in alarmed]
     for confidence, suspect in sorted(rated, key=_precedence):
         touched = {*suspect.case.part.leaves}
         if suspect.transfer:
@@ -65,7 +61,10 @@ def choose(review: Review, threshold: float) -> Iterator[StoredFinding]:
                 *draft.homes[suspect.transfer.sentence],
                 *draft.homes[suspect.transfer.beside],
             }
-        if suspect.sentence in named or (suspect.kind != "stray" and not busy.isdisjoint(touched)):
+        stray = suspect.kind in ("stray", "lone")
+        # Strays are the lesser part of a paragraph, since the rest is what they stray from.
+        crowded = 2 * (len(named & touched) + 1) > max(2, len(touched))
+        if suspect.sentence in named or (crowded if stray else not busy.isdisjoint(touched)):
             continue
         busy |= touched
         if suspect.sentence is None:
@@ -79,9 +78,9 @@ def choose(review: Review, threshold: float) -> Iterator[StoredFinding]:
             yield _plain(draft, "off-topic", suspect.sentence, confidence, "cut or explain", reason)
 
 
-def _precedence(rated: tuple[float, Suspect]) -> tuple[bool, float]:
-    """A sentence that doesn't belong in its paragraph makes every order of it look wrong."""
-    return rated[1].kind == "repair", -rated[0]
+def _precedence(rated: tuple[float, Suspect]) -> tuple[int, float]:
+    """A sentence of another paragraph looks like a stray, and either makes any order look wrong."""
+    return ("transfer", "lone", "stray", "repair").index(rated[1].kind), -rated[0]
 
 
 def _plain(

@@ -1,26 +1,31 @@
 """Check a draft. Each part is read alone, and the doubtful ones again among their neighbours."""
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
+from math import log
 from typing import NamedTuple
 
 import numpy as np
 
 from ..annotations.sentences import Sentence
 from ..decode.calibration import Calibration, FindingWeights
-from ..decode.scores import Floats, Ints
+from ..decode.scores import Floats, Ints, Scores
 from ..judge import findings
 from ..judge.moves import Repair, best_repair
-from ..judge.words import novelty
-from ..segment.lines import Range
+from ..judge.summaries import words_of
+from ..judge.words import wording
+from ..segment.lines import Range, has_stop
 from ..segment.parts import Part
 from ..segment.revisions import Transfer
 from ..segment.switches import switched_off
 from .base import Scored, SentenceSetPipe
 from .drafts import Draft
 from .sets import ScoredSet
+
+_UNSEEN = 10
+"""Sentences added to a text's length, so that a very short one isn't judged rashly."""
 
 
 @dataclass
@@ -30,7 +35,7 @@ class Case:
     own: ScoredSet | None = None
     repair: Repair | None = None
     wide: ScoredSet | None = None
-    window: Sequence[int] = ()
+    window: list[int] = field(default_factory=list)
     """The members of `wide` in text order."""
 
 
@@ -66,10 +71,15 @@ class Review:
         self.cases = [case for case in cases if not read.isdisjoint(case.part.leaves)]
 
     @cached_property
-    def novelty(self) -> Floats:
+    def wording(self) -> Floats:
         """Headings and code count as the text's words too."""
         text, leaves = self.draft.text, self.draft.leaves
-        return novelty([own.text or text[own.start : own.end] for own in leaves], self._stop_words)
+        return wording([own.text or text[own.start : own.end] for own in leaves], self._stop_words)
+
+    @property
+    def rarity(self) -> float:
+        """A text's sentences share one prior, so that false alarms don't grow with its length."""
+        return log(len(self.draft.prose) + _UNSEEN)
 
     def first_sets(self) -> list[list[int]]:
         """Those that hold only the Doc's own sentences, and that other results may share."""
@@ -82,38 +92,63 @@ class Review:
         case.own, case.repair = own, best_repair(posterior, margin, case.part.held, swaps)
 
     def doubts(self, case: Case) -> Floats:
-        own = case.own.scores if case.own else None
-        return findings.doubts(own, case.repair, self.novelty[case.part.heads])
+        """From a part alone, the log-odds of its repair and of its likeliest stray; and for a lone
+        sentence, those that its words give."""
+        weights, odds = self.calibration.findings, dict.fromkeys(("repair", "stray"), -np.inf)
+        if case.part.kind != "prose":
+            return np.full(3, -np.inf)
+        for own in self.suspects_alone(case):
+            odds[own.kind] = max(odds[own.kind], own.odds(weights))
+        first, *rest = case.members
+        words = np.append(self.wording[first], 1)
+        lone = not rest and has_stop(self.draft.leaves[first].text) and self._has_topic(first)
+        lone_odds = words @ weights.stray[-len(words) :] if lone else -np.inf
+        return np.array([*odds.values(), lone_odds]) - self.rarity
 
-    def doubtful(self, limits: Sequence[float]) -> list[Case]:
-        return [case for case in self.cases if (self.doubts(case) > limits).any()]
+    def is_doubtful(self, case: Case) -> bool:
+        return bool((self.doubts(case) > self.calibration.findings.doubts).any())
 
     def window(self, case: Case) -> list[int]:
         before, after = self.draft.context(case.part)
         return [*before, *case.members, *after]
 
     def suspects(self, case: Case) -> Iterator[Suspect]:
-        """Each fault that it might have, once it has had its second reading."""
+        """Each fault that it might have."""
+        return chain(self.suspects_alone(case), self.suspects_in_context(case))
+
+    def suspects_alone(self, case: Case) -> Iterator[Suspect]:
+        if not case.own:
+            return
+        own, kind = _arranged(case.own, case.members), case.part.kind
+        if case.repair:
+            yield Suspect("repair", case, findings.repair_evidence(own, case.repair, kind))
+        if kind == "prose" and own.together.size:
+            rows = findings.stray_evidence(own, self.wording[case.members])
+            for row, index in zip(rows, case.members, strict=True):
+                if self._has_topic(index):
+                    yield Suspect("stray", case, row, index)
+
+    def suspects_in_context(self, case: Case) -> Iterator[Suspect]:
         if not case.wide:
             return
-        part, window = case.part, list(case.window)
-        reading = findings.Reading(
-            case.own.scores.take(_places(case.own, case.members)) if case.own else None,
-            case.wide.scores.take(_places(case.wide, window)),
-            window.index(case.members[0]),
-            self.novelty[part.heads],
-        )
-        if case.repair:
-            yield Suspect("repair", case, findings.repair_evidence(reading, case.repair, part.kind))
-        if part.kind == "prose" and reading.wide.together.size and len(window) > 2:
-            for head, row in zip(part.heads, findings.stray_evidence(reading), strict=True):
-                yield Suspect("stray", case, row, head)
-            better = findings.better_gaps(reading, self.calibration.scales)
-            for transfer, home in self.draft.transfers(part, window):
-                gap = window.index(transfer.beside) + transfer.after
-                if better[place := part.heads.index(transfer.sentence), gap]:
-                    evidence = findings.transfer_evidence(reading, place, gap, home)
-                    yield Suspect("transfer", case, evidence, transfer.sentence, transfer)
+        part, window = case.part, case.window
+        wide, start = _arranged(case.wide, window), window.index(case.members[0])
+        if not case.own:
+            row = findings.stray_evidence(wide, self.wording[window])[start]
+            yield Suspect("lone", case, row, case.members[0])
+            return
+        own = _arranged(case.own, case.members)
+        reading = findings.Reading(own, wide, start, self.wording[case.members])
+        better = findings.better_gaps(reading, self.calibration.scales)
+        for transfer, home in self.draft.transfers(part, window):
+            gap = window.index(transfer.beside) + transfer.after
+            if better[place := case.members.index(transfer.sentence), gap]:
+                evidence = findings.transfer_evidence(reading, place, gap, home)
+                yield Suspect("transfer", case, evidence, transfer.sentence, transfer)
+
+    def _has_topic(self, index: int) -> bool:
+        """A sentence such as "Success!" is about too little to be about something else."""
+        return len(words_of(self.draft.leaves[index].text)) > 2
 
 
 def read_contexts(pipe: SentenceSetPipe, reviews: Sequence[tuple[Review, Scored]]) -> None:
@@ -124,8 +159,7 @@ def read_contexts(pipe: SentenceSetPipe, reviews: Sequence[tuple[Review, Scored]
     ]
     own = [review for review, _ in reviews]
     read_alone(pipe, own, known)
-    limits = pipe.calibration.findings.doubts
-    read_again(pipe, own, [review.doubtful(limits) for review in own], known)
+    read_again(pipe, own, [[*filter(review.is_doubtful, review.cases)] for review in own], known)
 
 
 Known = Sequence[dict[frozenset[int], ScoredSet]]
@@ -143,16 +177,19 @@ def read_alone(pipe: SentenceSetPipe, reviews: Sequence[Review], known: Known) -
 def read_again(
     pipe: SentenceSetPipe, reviews: Sequence[Review], wanted: Sequence[list[Case]], known: Known
 ) -> None:
-    """A model without the heads that judge a text has nothing to gain from context."""
-    for review, cases, sets in zip(reviews, wanted, known, strict=True):
-        judges = all(own.scores.together.size for own in sets.values())
+    """Context serves a lone sentence, and a paragraph that has others to give a sentence to. A
+    model without the heads that judge a text gains nothing from it."""
+    windows: list[list[list[int]]] = [[] for _ in reviews]
+    for review, cases, own in zip(reviews, wanted, windows, strict=True):
         for case in cases:
-            case.window = review.window(case) if judges else case.members
-    windows = [[case.window for case in cases if case.window[1:]] for cases in wanted]
+            case.window = window = review.window(case)
+            if any(review.draft.transfers(case.part, window)) if case.own else len(window) > 2:
+                own.append(window)
     _read(pipe, reviews, windows, known)
-    for cases, sets in zip(wanted, known, strict=True):
+    for cases, own, sets in zip(wanted, windows, known, strict=True):
         for case in cases:
-            case.wide = sets.get(frozenset(case.window))
+            if case.window in own and (wide := sets[frozenset(case.window)]).scores.together.size:
+                case.wide = wide
 
 
 def _read(
@@ -173,6 +210,10 @@ def _read(
 def _plain(scored: ScoredSet) -> bool:
     """Whether its members were read as themselves, and not for whole paragraphs."""
     return all(len(unit) == 1 for unit in scored.units)
+
+
+def _arranged(scored: ScoredSet, members: Sequence[int]) -> Scores:
+    return scored.scores.take(_places(scored, members))
 
 
 def _places(scored: ScoredSet, members: Sequence[int]) -> Ints:

@@ -45,15 +45,18 @@ class FindingWeights(NamedTuple):
     doubts: tuple[float, ...]
     """Above any of these values of `doubts`, a paragraph is read again among its neighbours."""
     repair: tuple[float, ...]
-    transfer: tuple[float, ...]
     stray: tuple[float, ...]
+    lone: tuple[float, ...]
+    """For a stray that is a paragraph of its own."""
+    transfer: tuple[float, ...]
 
 
 UNFITTED = FindingWeights(
-    (-1.0, 0.5, 0.9),
-    (1.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, -1.0, 1.3),
-    (0.1, 0.3, 0.1, 0.0, 0.0, 0.0, 0.0, -3.0),
-    (0.0, 0.0, -1.0, 0.0, 0.0, 0.0, 0.0, 4.0, 0.0, -2.0, -3.0),
+    (-2.0, -2.0, -5.0),
+    (1.0, 0.0, 0.0, 0.0, 0.0, 0.0, -1.0, 1.3),
+    (-1.0, -1.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 4.0, -3.0),
+    (-1.0, -1.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 4.0, -5.0),
+    (0.1, 0.3, 0.1, 0.0, 0.0, 0.0, 0.0, 0.0, -3.0),
 )
 """For a model that has none of its own."""
 
@@ -77,13 +80,15 @@ class Calibration(NamedTuple):
     @classmethod
     def from_dict(cls, stored: Mapping[str, Any]) -> "Calibration":
         sections = stored["sections"] | {"evidence": tuple(stored["sections"]["evidence"])}
+        findings, kinds = stored.get("findings", {}), FindingWeights._fields
+        whole = findings.keys() >= {*kinds}
         return cls(
             Scales(**stored["scales"]),
             stored["move_margin"],
             tuple(stored["flow"]),
             SectionWeights(**sections),
             SummaryWeights(**stored["summaries"]),
-            UNFITTED._replace(**{k: tuple(v) for k, v in stored.get("findings", {}).items()}),
+            FindingWeights(*(tuple(findings[k]) for k in kinds)) if whole else UNFITTED,
             tuple(stored.get("prose", ())),
         )
 

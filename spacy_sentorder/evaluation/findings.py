@@ -20,6 +20,7 @@ FAULTS: dict[str, tuple[str, Plant]] = {
     "moved": ("misplaced", lambda page, rng, _: faults.moved(page, rng)),
     "other paragraph": ("misplaced", lambda page, rng, _: faults.transferred(page, rng)),
     "other text": ("off-topic", faults.foreign),
+    "other text, alone": ("off-topic", faults.lone),
     "repeated": ("repeated", lambda page, rng, _: faults.repeated(page, rng, nearly=False)),
     "nearly repeated": ("repeated", lambda page, rng, _: faults.repeated(page, rng, nearly=True)),
 }

@@ -13,37 +13,43 @@ from .moves import Repair
 
 
 class Reading(NamedTuple):
-    """A paragraph or list, read alone and then among its neighbours."""
+    """A paragraph of two or more sentences, read alone and then among its neighbours."""
 
-    own: Scores | None
-    """None for a single sentence."""
+    own: Scores
     wide: Scores
     start: int
     """The place of its first sentence in `wide`."""
-    novelty: Floats
-    """A row of `novelty` for each sentence."""
+    wording: Floats
+    """A row of `wording` for each sentence."""
 
     @property
     def n(self) -> int:
-        return len(self.novelty)
+        return len(self.wording)
 
 
-def doubts(own: Scores | None, repair: Repair | None, novelty: Floats) -> Floats:
-    """From a paragraph alone: the odds of its repair, how little its loosest sentence belongs
-    with the others, and how new the words of its newest are."""
-    apart = -_others(own.together).mean(axis=1).min() if own and own.together.size else -np.inf
-    return np.array([repair.odds if repair else -np.inf, apart, novelty[:, 0].max()])
-
-
-def repair_evidence(reading: Reading, repair: Repair, kind: str) -> Floats:
-    own, wide, start, _ = reading
-    assert own
-    n, given = reading.n, np.arange(reading.n)
-    order = np.arange(len(wide.position))
-    order[start : start + n] = start + repair.order
-    gains = np.concatenate([_gains(own, repair.order), _gains(wide, order)]) / repair.faults
-    near = np.abs(repair.order - given).max() < 2
+def repair_evidence(own: Scores, repair: Repair, kind: str) -> Floats:
+    n = len(repair.order)
+    gains = _gains(own, repair.order) / repair.faults
+    near = np.abs(repair.order - np.arange(n)).max() < 2
     return np.array([repair.odds, *gains, np.log(n), near, kind == "bullets", 1])
+
+
+def stray_evidence(scores: Scores, wording: Floats) -> Floats:
+    """For each of two or more sentences, that it is about something else: how it belongs with the
+    others, and how much better they do; how well it links to any and to its neighbours, and how
+    well those link; and its words."""
+    n, links, together = len(wording), _links(scores), _others(scores.together)
+    places = np.arange(n)
+    rest = (together.sum() - 2 * together.sum(axis=1)) / max(1, (n - 1) * (n - 2))
+    columns = [
+        together.mean(axis=1),
+        together.max(axis=1),
+        (rest - together.mean(axis=1)) * (n > 2),
+        _others(np.maximum(links, links.T)[:-1, :-1]).max(axis=1),
+        links[places - 1, places] + links[places, places + 1],
+        links[places - 1, places + 1],
+    ]
+    return np.column_stack([*columns, wording, np.ones(n)])
 
 
 def better_gaps(reading: Reading, scales: Scales) -> NDArray[np.bool_]:
@@ -58,35 +64,15 @@ def better_gaps(reading: Reading, scales: Scales) -> NDArray[np.bool_]:
 
 def transfer_evidence(reading: Reading, sentence: int, gap: int, home: Sequence[int]) -> Floats:
     """For a move to before place `gap` of `wide`, in the paragraph that has the places `home`."""
-    own, wide, start, _ = reading
-    assert own
+    own, wide, start, wording = reading
     place, given = start + sentence, np.arange(len(wide.position))
     order = np.insert(np.delete(given, place), gap - (gap > place), place)
     here = np.delete(wide.together[place, start : start + reading.n], sentence).mean()
     there = wide.together[place, home].mean()
     inward = _links(wide)[np.r_[-1, order, -1][np.flatnonzero(order == place)[0]], place]
     alone = _others(own.together)[sentence].mean()
-    return np.array([*_gains(wide, order), there - here, inward, alone, np.log(len(given)), 1])
-
-
-def stray_evidence(reading: Reading) -> Floats:
-    """For each sentence, that it is about something else."""
-    own, wide, start, novelty = reading
-    n, size = reading.n, len(wide.position)
-    places, links = start + np.arange(n), _links(wide)
-    together = _others(wide.together)
-    typical = (together.sum() - 2 * together.sum(axis=1)) / max(1, (size - 1) * (size - 2))
-    closest = np.maximum(_others(links[:-1, :-1]), _others(links[:-1, :-1].T)).max(axis=1)
-    columns = [
-        _others(own.together).mean(axis=1) if own else np.zeros(n),
-        together.max(axis=1)[places],
-        together.mean(axis=1)[places],
-        typical[places],
-        closest[places],
-        links[places - 1, places] + links[places, places + 1],
-        links[places - 1, places + 1],
-    ]
-    return np.column_stack([*columns, novelty, np.full(n, not own), np.ones(n)])
+    fit = there - here, inward, alone, wording[sentence, -1]
+    return np.array([*_gains(wide, order), *fit, np.log(len(given)), 1])
 
 
 def _gains(scores: Scores, order: Ints) -> Floats:

@@ -4,10 +4,11 @@ import re
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
-from itertools import accumulate
+from itertools import accumulate, chain
 from typing import NamedTuple
 
 from ..segment.tree import Leaf
+from ..segment.words import MINOR, OPENING
 
 _TOKEN = re.compile(
     r"`[^`]*`|\$[^$]+\$|\]\([^)]*\)|\\\w+\{[^}]*\}|[\u3040-\u9fff]|\w+(?:['’.]\w+)*|[<>=+%]"
@@ -15,13 +16,15 @@ _TOKEN = re.compile(
 _PLAIN = re.compile(r"[^\W\d_]+(?:['’]\w+)?")
 _DENIAL = re.compile(r"not?|never|none?|nor|cannot|without|unless|except|\w+n['’]t")
 _OPPOSED = re.compile(
-    rf"""{_DENIAL.pattern} | true|false|on|off|in|out|up|down
+    r"""true|false|on|off|in|out|up|down
     | left|right|top|bottom|first|second|third|last|next|previous|before|after|above|below|from|to
     | (?:min|max|en|dis|un|de|horizont|vertic)\w* | more|less|fewer|most|least|(?:high|low|upp)\w*
     | (?:start|stop|begin|end|open|close|add|remove|read|write|get|set|input|output)s?
     | one|two|three|four|five|six|seven|eight|nine|ten|he|she|his|her|width|height""",
     re.VERBOSE,
 )
+_POINTER = re.compile(r"(?:For (?:more|further|details)|To learn|See|Refer to)\b")
+"""A cross-reference is repeated wherever it is of use."""
 _SHORTEST, _SHORTEST_APART, _SHORTEST_REWORDED = 3, 6, 8
 """In words: a repeat, one in another paragraph, and one with a word replaced."""
 _ALIKE = 0.8
@@ -74,6 +77,8 @@ def find_repeats(text: str, leaves: Sequence[Leaf]) -> Iterator[Repeat]:
         )
         if parallel or leaves[j].depth or alone[paragraphs[j]] < 2 or change == "replaced":
             return 0
+        if _POINTER.match(leaves[j].text):
+            return 0
         near = sections[i] == sections[j]
         return 0.6 * (shortest >= _SHORTEST_APART and (near or change == "none"))
 
@@ -90,8 +95,9 @@ def find_repeats(text: str, leaves: Sequence[Leaf]) -> Iterator[Repeat]:
 
 
 def _change(first: list[str], second: list[str]) -> str | None:
-    """ "none"; "added", if words only come or go; "replaced", if one gives way to another; or None,
-    if the two may mean different things, as they do with other numbers, names or code."""
+    """ "none"; "added", if words come or go, or small ones change; "replaced", if another word
+    gives way; or None, if the two may mean different things, as with other numbers, names or code.
+    """
     a, b = ([token.lower() for token in own] for own in (first, second))
     if a == b:
         return "none"
@@ -102,12 +108,16 @@ def _change(first: list[str], second: list[str]) -> str | None:
     replaced = [edit for edit in edits if edit[0] == "replace"]
     if matcher.ratio() < _ALIKE or len(replaced) > 1 + (len(a) > 20):
         return None
+    reworded = False
     for tag, i, k, j, m in edits:
-        for place, token in [*enumerate(first[i:k], i), *enumerate(second[j:m], j)]:
-            if tag == "replace":
-                named = not _PLAIN.fullmatch(token) or (place and not token.islower())
-                if named or _OPPOSED.fullmatch(token.lower()):
-                    return None
-            elif _DENIAL.fullmatch(token.lower()):
+        sides = a[i:k], b[j:m]
+        if any(map(_DENIAL.fullmatch, chain(*sides))):
+            return None
+        if tag == "replace":
+            typed = [*enumerate(first[i:k], i), *enumerate(second[j:m], j)]
+            if any(not _PLAIN.fullmatch(own) or (at and not own.islower()) for at, own in typed):
                 return None
-    return "replaced" if replaced else "added"
+            if all(any(map(_OPPOSED.fullmatch, side)) for side in sides):
+                return None
+            reworded |= not {*chain(*sides)} <= MINOR | OPENING
+    return "replaced" if reworded else "added"

@@ -36,9 +36,9 @@ def displaced(items: Sequence, rng: Generator) -> list:
     return _displaced(items, rng)[0]
 
 
-def moved(page: Page, rng: Generator, paragraph: int | None = None) -> Planted | None:
+def moved(page: Page, rng: Generator) -> Planted | None:
     """A sentence moves two or more places in its paragraph."""
-    if (index := _pick(page, rng, 3) if paragraph is None else paragraph) is None:
+    if (index := _pick(page, rng, 3)) is None:
         return None
     sentences, target = _displaced(page.paragraphs[index], rng)
     return Planted(page.changed({index: sentences}), index, target)
@@ -72,6 +72,16 @@ def foreign(page: Page, rng: Generator, others: Sequence[Page]) -> Planted | Non
     if (index := _pick(page, rng, 1)) is None or not pool:
         return None
     return _inserted(page, index, pool[rng.integers(len(pool))], 0, rng)
+
+
+def lone(page: Page, rng: Generator, others: Sequence[Page]) -> Planted | None:
+    """A sentence of another page follows a paragraph, as one of its own."""
+    if not (planted := foreign(page, rng, others)):
+        return None
+    index, paragraphs, around = planted.paragraph + 1, page.paragraphs.copy(), page.around.copy()
+    paragraphs.insert(index, [planted.page.paragraphs[planted.paragraph][planted.sentence]])
+    around.insert(index, "\n\n")
+    return Planted(Page(paragraphs, around), index, 0)
 
 
 def repeated(page: Page, rng: Generator, nearly: bool) -> Planted | None:

@@ -113,6 +113,7 @@ def test_a_latex_comment_switches_it_off(check):
         (FIRST.replace(" that", ""), True),
         (FIRST.replace("each", "every"), True),
         (FIRST.replace("keeps", "never keeps"), False),
+        (FIRST.replace("of each", "for each"), True),
         (FIRST.replace("a copy", "2 copies"), False),
         (FIRST.replace("server", "`client`"), False),
     ],
@@ -120,6 +121,12 @@ def test_a_latex_comment_switches_it_off(check):
 def test_a_repeat_may_differ_in_wording_but_not_in_meaning(second, repeats):
     text = f"{FIRST} That takes room. {second}"
     assert [own[:2] for own in find_repeats(text, read(text, "en"))] == [(2, 0)] * repeats
+
+
+def test_opposites_are_no_repeat():
+    text = "Press the button to enable the pump in the cellar. " * 2
+    text = text.replace("enable", "disable", 1)
+    assert not list(find_repeats(text, read(text, "en")))
 
 
 def test_parallel_sections_may_repeat_themselves():

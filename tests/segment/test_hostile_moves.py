@@ -29,7 +29,7 @@ RISKY = [
 
 @pytest.fixture(scope="module", params=["repair", "transfer"])
 def hostile(request):
-    """It scores at random, and is sure of each move of one kind."""
+    """It scores at random, and is sure of each repair, and perhaps of each transfer."""
 
     def forward(model, sets, is_train):
         seeds = [zlib.crc32("".join(sentence.text for sentence in own).encode()) for own in sets]
@@ -41,10 +41,10 @@ def hostile(request):
     model = nlp.get_pipe("sentence_orderer").model
     model._func = forward
     sure = {
-        kind: (*getattr(UNFITTED, kind)[:-1], 99 if kind == request.param else -99)
-        for kind in ("repair", "transfer", "stray")
+        kind: (*getattr(UNFITTED, kind)[:-1], 99 if kind in ("repair", request.param) else -99)
+        for kind in ("repair", "transfer", "stray", "lone")
     }
-    weights = UNFITTED._replace(doubts=(-99,) * len(UNFITTED.doubts), **sure)
+    weights = UNFITTED._replace(doubts=(-999,) * len(UNFITTED.doubts), **sure)
     set_calibration(model, FORMAT_3._replace(findings=weights))
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(findings, "find_repeats", lambda *_: [])

@@ -1,58 +1,96 @@
 """Fit the findings: planted faults are told from sound paragraphs, and few pages get an alarm."""
 
-from collections.abc import Iterator, Sequence
-from itertools import cycle, islice
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import replace
+from itertools import chain
+from typing import TypeVar
 
 import numpy as np
+from numpy.random import Generator
 
 from ...annotations.sentences import find_sentences
-from ...components.findings import rarity
-from ...components.review import Case, Review, Suspect, read_again, read_alone
-from ...decode.calibration import Calibration, FindingWeights
+from ...components.review import Case, Review, read_again, read_alone
+from ...decode.calibration import UNFITTED, Calibration, FindingWeights
 from ...judge import fitting
 from .. import faults
 from ..pages import Page, page_of
 from ..samples import Sample
 from .reading import Reader
 
-FALSE_ALARMS = 0.06
-"""Of long, sound pages, which leaves repeats and unseen publishers room below 10%."""
+FALSE_ALARMS = 0.1
+"""What the share of sound texts with an alarm tends to as they grow. Pages get about 7%."""
 
-_DOUBTED = 0.12, 0.05, 0.04
-"""The share of sound paragraphs that each of their `doubts` sends to a second reading."""
-_WORTH = {"repair": 1.0, "transfer": 0.2, "stray": 0.5}
-"""Of a caught fault of each kind, which decides how they share the false alarms."""
-_SENTENCES, _PLANTED = 8, 0.15
-"""For each text of the limit: the sentences that are read, and the faults of each kind."""
+_DOUBTED = 0.015, 0.01, 0.015
+"""The share of sound parts that each of their `doubts` sends to a second reading."""
+_WORTH = {"repair": 1.0, "stray": 0.25, "lone": 0.05, "transfer": 0.6}
+"""Of a caught fault of each kind, which decides how readily each is reported."""
+_SENTENCES = 8
+"""That are read for each text of the limit."""
+_PLANTED = {"stray": 0.185, "lone": 0.05, "transfer": 0.1, "decoy": 0.025}
+"""Likewise the faults. Decoys are the other faults, which must not be taken for transfers."""
+_NEAR_MOVES = 0.05
+"""The share of paragraphs in which two neighbours are swapped too."""
+_FAULTS = 1000
+"""That each kind is scaled to, however many were planted."""
 _ENOUGH = 2
 """With fewer false alarms to expect, the texts can only make the check stricter."""
+
+T = TypeVar("T")
+Cases = list[tuple[Review, Case]]
+Fault = tuple[Review, Case, int | None]
+"""With its sentence, unless it is the order of a whole paragraph."""
 
 
 def fit_findings(
     reader: Reader, samples: Sequence[Sample], start: Calibration, limit: int
 ) -> FindingWeights:
     pages = _choose(samples, reader.nlp.lang or "en", _SENTENCES * limit)
-    sound = _reviews(reader, pages, start)
-    known: list[dict] = [{} for _ in sound]
-    read_alone(reader.pipe, sound, known)
-    budget = FALSE_ALARMS * sum(len(own.draft.prose) / np.exp(rarity(own)) for own in sound)
-    weights = start.findings
+    reviews = _reviews(reader, pages, start)
+    read_alone(reader.pipe, reviews, [{} for _ in reviews])
+    sound = [(review, case) for review in reviews for case in review.cases]
+    budget = FALSE_ALARMS * sum(len(own.draft.prose) / np.exp(own.rarity) for own in reviews)
     if enough := budget >= _ENOUGH:
-        doubts = np.array([own.doubts(case) for own in sound for case in own.cases]).clip(-99, 99)
-        limits = (np.quantile(own, 1 - p) for own, p in zip(doubts.T, _DOUBTED, strict=True))
-        weights = weights._replace(doubts=tuple(round(float(own), 3) for own in limits))
-    read_again(reader.pipe, sound, [own.doubtful(weights.doubts) for own in sound], known)
-    alarms = [[s for case in own.cases for s in own.suspects(case)] for own in sound]
-    if enough:
-        count = min(int(_PLANTED * limit), len(pages))
-        caught = _caught(reader, pages, start._replace(findings=weights), count)
-        weights = _weigh(weights, [s for own in alarms for s in own], caught)
-    worst = sorted(
-        max((s.odds(weights) - rarity(own) for s in suspects), default=-np.inf)
-        for own, suspects in zip(sound, alarms, strict=True)
-    )
+        counts = {kind: min(int(share * limit), len(pages)) for kind, share in _PLANTED.items()}
+        weights = _fit(reader, pages, sound, start, counts)
+    else:
+        _read_doubtful(reader, sound, weights := start.findings)
+    worst = sorted(_worst(review, weights) for review in reviews)
     margin = worst[-1 - int(budget)] + 0.01 if worst else -np.inf
     return _stricter(weights, margin if enough and np.isfinite(margin) else max(0, margin))
+
+
+def _fit(
+    reader: Reader, pages: list[Page], sound: Cases, start: Calibration, counts: dict[str, int]
+) -> FindingWeights:
+    """First what a paragraph shows alone, which then decides what is read in context."""
+
+    def plant(kind: str, fault: Callable[[Page, Generator], faults.Planted | None]) -> list[Fault]:
+        rng = np.random.default_rng(0)
+        planted = [own for page in _spread(pages, counts[kind]) if (own := fault(page, rng))]
+        return list(_read_planted(reader, planted, start))
+
+    moved = list(_moved(sound))
+    strays = plant("stray", lambda page, rng: faults.foreign(page, rng, pages))
+    alone = {"repair": moved, "stray": strays}
+    weights = _weigh(start.findings, sound, alone, alone if start.findings == UNFITTED else ())
+
+    _set_weights(sound, weights)
+    doubts = np.array([review.doubts(case) for review, case in sound]).clip(-99, 99)
+    limits = (np.quantile(own, 1 - p) for own, p in zip(doubts.T, _DOUBTED, strict=True))
+    weights = weights._replace(doubts=tuple(round(float(own), 3) for own in limits))
+    planted = {
+        "lone": plant("lone", lambda page, rng: faults.lone(page, rng, pages)),
+        "transfer": plant("transfer", faults.transferred),
+    }
+    decoys = [own[:2] for kind in (moved, strays) for own in _spread(kind, counts["decoy"])]
+    _read_doubtful(reader, sound + decoys + [own[:2] for own in chain(*planted.values())], weights)
+    return _weigh(weights._replace(lone=weights.stray), sound + decoys, planted)
+
+
+def _worst(review: Review, weights: FindingWeights) -> float:
+    """The log-odds of its likeliest alarm. A transfer only takes the place of another."""
+    suspects = (own for case in review.cases for own in review.suspects(case) if not own.transfer)
+    return max((own.odds(weights) for own in suspects), default=-np.inf) - review.rarity
 
 
 def _choose(samples: Sequence[Sample], lang: str, sentences: int) -> list[Page]:
@@ -75,42 +113,51 @@ def _reviews(reader: Reader, pages: Sequence[Page], calibration: Calibration) ->
     return [Review(find_sentences(doc), (), stop_words, calibration) for doc in docs]
 
 
-def _caught(
-    reader: Reader, pages: list[Page], calibration: Calibration, count: int
-) -> list[Suspect]:
-    """For each planted fault that gets a second reading, the suspect that names it."""
-    planted = list(_plant(pages, count))
-    reviews = _reviews(reader, [fault.page for _, fault in planted], calibration)
-    for review, (_, fault) in zip(reviews, planted, strict=True):
-        review.cases = [case for case in review.cases if _holds(review, case, fault.start)]
-    known: list[dict] = [{} for _ in reviews]
-    read_alone(reader.pipe, reviews, known)
-    limits = calibration.findings.doubts
-    read_again(reader.pipe, reviews, [own.doubtful(limits) for own in reviews], known)
-    caught = []
-    for review, (kind, fault) in zip(reviews, planted, strict=True):
-        named = [
-            own
-            for case in review.cases
-            for own in review.suspects(case)
-            if own.kind == kind
-            and (own.sentence is None or review.draft.leaves[own.sentence].start == fault.start)
-        ]
-        caught += sorted(named, key=lambda own: own.odds(calibration.findings))[-1:]
-    return caught
+def _spread(items: list[T], count: int) -> list[T]:
+    return [items[i] for i in np.linspace(0, len(items) - 1, min(count, len(items)), dtype=int)]
 
 
-def _plant(pages: list[Page], count: int) -> Iterator[tuple[str, faults.Planted]]:
-    """Moves in one paragraph come in threes, because a blind reading of one serves them all."""
+def _moved(sound: Cases) -> Iterator[Fault]:
+    """A paragraph is read blind, so its one reading serves for any order of it."""
     rng = np.random.default_rng(0)
-    for page in islice(cycle(pages), count):
-        first = faults.moved(page, rng)
-        more = [faults.moved(page, rng, first.paragraph) for _ in range(2)] if first else []
-        yield from (("repair", own) for own in (first, *more) if own)
-        if own := faults.transferred(page, rng):
-            yield "transfer", own
-        if own := faults.foreign(page, rng, pages):
-            yield "stray", own
+    for review, case in sound:
+        if case.part.kind != "prose" or not case.own:
+            continue
+        orders = [faults.displaced(case.members, rng)] if case.members[2:] else []
+        if rng.random() < _NEAR_MOVES:
+            orders.append(order := case.members.copy())
+            order.insert(place := int(rng.integers(len(order) - 1)), order.pop(place + 1))
+        for order in orders:
+            review.set_own(moved := replace(case, members=order), case.own)
+            yield review, moved, None
+
+
+def _read_planted(
+    reader: Reader, planted: list[faults.Planted], calibration: Calibration
+) -> Iterator[Fault]:
+    """Only the paragraph that has the fault is read."""
+    reviews = _reviews(reader, [fault.page for fault in planted], calibration)
+    for review, fault in zip(reviews, planted, strict=True):
+        review.cases = [case for case in review.cases if _holds(review, case, fault.start)]
+    read_alone(reader.pipe, reviews, [{} for _ in reviews])
+    for review, fault in zip(reviews, planted, strict=True):
+        for case in review.cases:
+            heads = (i for i in case.part.heads if review.draft.leaves[i].start == fault.start)
+            yield from ((review, case, head) for head in heads)
+
+
+def _set_weights(cases: Cases, weights: FindingWeights) -> None:
+    for review, _ in cases:
+        review.calibration = review.calibration._replace(findings=weights)
+
+
+def _read_doubtful(reader: Reader, cases: Cases, weights: FindingWeights) -> None:
+    _set_weights(cases, weights)
+    wanted: dict[Review, list[Case]] = {}
+    for review, case in cases:
+        if review.is_doubtful(case):
+            wanted.setdefault(review, []).append(case)
+    read_again(reader.pipe, [*wanted], [*wanted.values()], [{} for _ in wanted])
 
 
 def _holds(review: Review, case: Case, character: int) -> bool:
@@ -118,16 +165,27 @@ def _holds(review: Review, case: Case, character: int) -> bool:
     return first.opens <= character < last.end
 
 
-def _weigh(start: FindingWeights, alarms: list[Suspect], caught: list[Suspect]) -> FindingWeights:
-    fitted = {}
-    for kind, worth in _WORTH.items():
-        sound, faulty = ([s.evidence for s in own if s.kind == kind] for own in (alarms, caught))
-        if sound and faulty:
-            labels = np.repeat([0, 1], [len(sound), len(faulty)])
-            *slopes, bias = fitting.logistic_at_scale(
-                np.array(sound + faulty), labels, getattr(start, kind)
-            )
-            fitted[kind] = *slopes, bias + float(np.log(worth * len(caught) / len(faulty)))
+def _weigh(
+    start: FindingWeights,
+    sound: Cases,
+    planted: dict[str, list[Fault]],
+    afresh: Collection[str] = (),
+) -> FindingWeights:
+    """A fault is stood for by the likeliest suspect that names it. The fit is drawn towards
+    `start`, except for the kinds in `afresh`."""
+    alarms, fitted = [own for review, case in sound for own in review.suspects(case)], {}
+    for kind, found in planted.items():
+        named = (
+            [own for own in review.suspects(case) if (own.kind, own.sentence) == (kind, sentence)]
+            for review, case, sentence in found
+        )
+        faulty = [max(own, key=lambda s: s.odds(start)).evidence for own in named if own]
+        others = [own.evidence for own in alarms if own.kind == kind]
+        if others and faulty:
+            labels = np.repeat([0, 1], [len(others), len(faulty)])
+            first = np.array(getattr(start, kind)) * (kind not in afresh)
+            *slopes, bias = fitting.logistic_at_scale(np.array(others + faulty), labels, [*first])
+            fitted[kind] = *slopes, bias + float(np.log(_WORTH[kind] * _FAULTS / len(found)))
     return start._replace(**fitted)
 
 
@@ -135,5 +193,6 @@ def _stricter(weights: FindingWeights, margin: float) -> FindingWeights:
     """The last weight of each kind is its constant."""
     kinds = {kind: getattr(weights, kind) for kind in _WORTH}
     return weights._replace(
-        **{kind: (*own[:-1], round(float(own[-1] - margin), 3)) for kind, own in kinds.items()}
+        doubts=tuple(round(float(own - margin), 3) for own in weights.doubts),
+        **{kind: (*own[:-1], round(float(own[-1] - margin), 3)) for kind, own in kinds.items()},
     )
