@@ -34,7 +34,8 @@ def check_texts(checker: Checker, output: Output) -> bool:
             for outcome in checker.check_file(file):
                 if checked := run.accept(outcome):
                     counts += _handle(checker, output, *checked)
-    say(_closing_line(counts, run.faults, output))
+    if counts or not run.faults:
+        say(_closing_line(counts, run.faults, output))
     return bool(counts["flagged"])
 
 

@@ -55,12 +55,7 @@ def choose(review: Review, threshold: float) -> Iterator[StoredFinding]:
     alarmed = {suspect.case.part.heads[0] for _, suspect in rated if not suspect.transfer}
     rated = [own for own in rated if own[1].case.part.heads[0] in alarmed]
     for confidence, suspect in sorted(rated, key=_precedence):
-        touched = {*suspect.case.part.leaves}
-        if suspect.transfer:
-            touched |= {
-                *draft.homes[suspect.transfer.sentence],
-                *draft.homes[suspect.transfer.beside],
-            }
+        touched = _touched(draft, suspect)
         stray = suspect.kind in ("stray", "lone")
         # Strays are the lesser part of a paragraph, since the rest is what they stray from.
         crowded = 2 * (len(named & touched) + 1) > max(2, len(touched))
@@ -76,6 +71,17 @@ def choose(review: Review, threshold: float) -> Iterator[StoredFinding]:
         elif suspect.sentence not in muted["off-topic"]:
             reason = "it has little to do with the sentences around it"
             yield _plain(draft, "off-topic", suspect.sentence, confidence, "cut or explain", reason)
+
+
+def _touched(draft: Draft, suspect: Suspect) -> set[int]:
+    """The leaves of its paragraphs, or of the items from the first that moves to the last."""
+    part, repair = suspect.case.part, suspect.case.repair
+    if own := suspect.transfer:
+        return {*draft.homes[own.sentence], *draft.homes[own.beside]}
+    if repair and part.kind != "prose":
+        changed = np.flatnonzero(repair.order != np.arange(len(part.units)))
+        part = part.cut(range(changed[0], changed[-1] + 1))
+    return {*part.leaves}
 
 
 def _precedence(rated: tuple[float, Suspect]) -> tuple[int, float]:
@@ -138,12 +144,12 @@ def _moves(draft: Draft, found: list[StoredFinding]) -> Iterator[tuple[float, ..
     """Each sentence that moves, with its source, target and confidence. Moves between paragraphs
     come last, since only they shift the sentences of others."""
     parts = {tuple(_ends(part.leaves)): part for part in draft.parts}
-    repairs: dict[int, list[StoredFinding]] = {}
+    repairs: dict[tuple[int, ...], list[StoredFinding]] = {}
     for own in found:
         if own.placements:
-            repairs.setdefault(own.part[0], []).append(own)
-    for _, group in sorted(repairs.items()):
-        part = parts[tuple(group[0].part)]
+            repairs.setdefault(tuple(own.part), []).append(own)
+    for ends, group in sorted(repairs.items()):
+        part = parts[ends]
         filled = {range(a, b): range(c, d) for a, b, c, d in group[0].placements}
         wanted = [index for unit in part.units for index in filled.get(unit, unit)]
         slots, moving = sorted(wanted), {index for own in group for index in range(*own.own)}

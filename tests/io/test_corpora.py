@@ -188,7 +188,7 @@ def test_a_folder_run_counts_what_it_passed_over(cli, write, tmp_path):
     assert cli("check", tmp_path) == (
         0,
         "",
-        "Passed over 4 other files: 2 .rst, 1 .png, 1 .json.\n",
+        "Passed over 4 other files: 2 .rst, 1 .png, 1 .json.\nChecked 1 file: no findings.\n",
     )
 
 

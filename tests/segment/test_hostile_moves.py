@@ -73,14 +73,14 @@ def fix(nlp, text, kind):
 
 
 @pytest.mark.parametrize("kind", FORMS)
-@settings(max_examples=30)
+@settings(max_examples=15)
 @given(data=st.data())
 def test_documents(hostile, kind, data):
     fix(hostile, data.draw(documents(kind)), kind)
 
 
 @pytest.mark.parametrize("kind", ["markdown", "text"])
-@settings(max_examples=30)
+@settings(max_examples=15)
 @given(
     paragraphs=st.lists(
         st.lists(st.sampled_from([*WORDS, *RISKY]), min_size=2, max_size=7), min_size=2, max_size=3

@@ -65,7 +65,9 @@ def test_only_markdown_prose_moves(oracle, newline, mark):
         expected = expected.replace(before, after)
     text, expected = (mark + each.replace("\n", newline) for each in (DRAFT, expected))
     for doc in (oracle(text), oracle(markdown_doc(oracle, text))):
-        assert doc._.ordered_text == doc._.revised_text == expected
+        assert doc._.ordered_text == expected
+        # A check leaves the last sentence above a list, which it may introduce.
+        assert doc._.revised_text == expected.replace("Go 13. Go 14.", "Go 14. Go 13.")
 
 
 def test_the_model_reads_words_without_markup(oracle):
