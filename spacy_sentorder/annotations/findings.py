@@ -129,7 +129,8 @@ def revised_text(doc: Doc) -> str:
 
 
 def with_moves(doc: Doc, findings: Iterable[StoredFinding], wrap: bool = False) -> str:
-    placements, transfers = {}, []
+    placements: dict[range, range] = {}
+    transfers = []
     for own in findings:
         placements |= {range(a, b): range(c, d) for a, b, c, d in own.placements}
         if own.side and own.other and not own.placements:

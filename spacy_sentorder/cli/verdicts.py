@@ -135,7 +135,8 @@ class Checker:
         def about(index: int) -> Report:
             return place(sentences[index].leaf.start) | {"sentence": sentences[index].shown}
 
-        findings, of_sentence = [], {}
+        findings = []
+        of_sentence: dict[int, Report] = {}
         for own in found:
             message = f"{own.advice} (confidence {own.confidence:.2f}): {own.reason}"
             said = {"confidence": own.confidence, "message": message}

@@ -89,7 +89,7 @@ class Draft:
     def _open(self) -> dict[int, Part]:
         """By each of its sentences, a paragraph that may gain or lose one: it is whole, at the
         left margin, and has no label, comment or doubtful markup."""
-        found = {}
+        found: dict[int, Part] = {}
         for part in self.parts:
             first, last = (self.leaves[part.heads[end]] for end in (0, -1))
             gaps = (

@@ -45,7 +45,8 @@ def revise(
             other_fill = own_fill.for_line(text, leaves[target.start : target.stop])
         changes += (source, left, own_fill), (target, joined, other_fill)
 
-    pieces, done = [], 0
+    pieces: list[str] = []
+    done = 0
     for extent, new, filled in sorted(changes, key=lambda change: change[0].start):
         pieces += text[done : leaves[extent.start].start], filled.apply(new) if filled else new
         done = leaves[extent[-1]].end

@@ -66,8 +66,9 @@ def test_only_markdown_prose_moves(oracle, newline, mark):
     text, expected = (mark + each.replace("\n", newline) for each in (DRAFT, expected))
     for doc in (oracle(text), oracle(markdown_doc(oracle, text))):
         assert doc._.ordered_text == expected
-        # A check leaves the last sentence above a list, which it may introduce.
-        assert doc._.revised_text == expected.replace("Go 13. Go 14.", "Go 14. Go 13.")
+        # A check leaves the last sentence above a list or code, which it may introduce.
+        kept = expected.replace("Go 13. Go 14.", "Go 14. Go 13.").replace("Go 17. Go 18", "Go 18")
+        assert doc._.revised_text == kept.replace("> on.", "> on. Go 17.")
 
 
 def test_the_model_reads_words_without_markup(oracle):
