@@ -14,7 +14,9 @@ vars:
   # Shorthands for the scripts.
   step: "python -m spacy_sentorder.cli.workflow"
   train: "${vars.step} train --gpu-id ${vars.gpu_id} --steps ${vars.quick} --resume ${vars.resume}"
-  calibrate: "python -m spacy_sentorder calibrate --gpu-id ${vars.gpu_id}"
+  calibrate: "${vars.step} calibrate --gpu-id ${vars.gpu_id} --quick ${vars.quick}"
+  findings: "python -m spacy_sentorder calibrate --gpu-id ${vars.gpu_id} --only-findings --limit 900"
+  documents: "${vars.data}/pages/dev.jsonl.gz ${vars.data}/techdocs/dev.jsonl.gz ${vars.data}/guides/dev.jsonl.gz ${vars.data}/news/dev.jsonl.gz"
 
 directories: ["corpus", "training"]
 
@@ -54,8 +56,8 @@ assets:
   - {dest: "${vars.data}/pages/dev.jsonl.gz", checksum: "16788853963f1be024cab4db01c09f40"}
 
 workflows:
-  base: [base-prose, base-broad, base-finish]
-  fast: [fast-prose, fast-abstracts, fast-even, fast-finish]
+  base: [base-prose, base-finish]
+  fast: [fast-prose, fast-abstracts, fast-even, fast-genres, fast-finish]
 
 commands:
   - name: base-prose
@@ -71,7 +73,7 @@ commands:
     outputs: ["training/base-prose"]
 
   - name: base-broad
-    help: "Train onward, on many genres, three languages, paragraphs as units, and junk"
+    help: "Train onward on many genres, three languages, paragraphs and junk. The shipped weights lack this stage"
     script:
       - "${vars.step} verify ${vars.data} wikipedia simplewiki books sotu wikinews wikipedia_articles acl arxiv techdocs guides howto news wikipedia_long wikipedia_de wikipedia_fr"
       - "${vars.step} mix blends/broad.yml ${vars.data} corpus/base-broad --dev-texts 1000 --seed 1"
@@ -89,9 +91,12 @@ commands:
   - name: base-finish
     help: "List its languages, and calibrate it"
     script:
-      - "${vars.step} languages training/base-broad training/base en de es fr it pt"
-      - "${vars.calibrate} training/base corpus/base-broad/dev.jsonl"
-    deps: ["training/base-broad"]
+      - "${vars.step} verify ${vars.data} pages techdocs guides howto news wikipedia_long"
+      - "${vars.step} mix blends/genres.yml ${vars.data} corpus/base-finish --texts 0 --dev-texts 2000"
+      - "${vars.step} languages training/base-prose training/base en de es fr it pt"
+      - "${vars.calibrate} training/base corpus/base-finish/dev.jsonl"
+      - "${vars.findings} training/base ${vars.documents}"
+    deps: ["training/base-prose"]
     outputs: ["training/base"]
 
   - name: fast-prose
@@ -135,10 +140,29 @@ commands:
     deps: ["blends/even.yml", "training/fast-abstracts"]
     outputs: ["training/fast-even"]
 
+  - name: fast-genres
+    help: "Train onward, on instructions, technical prose, news and junk too"
+    script:
+      - "${vars.step} verify ${vars.data} wikipedia simplewiki books sotu wikinews acl arxiv techdocs guides howto news wikipedia_long"
+      - "${vars.step} mix blends/genres.yml ${vars.data} corpus/fast-genres --texts 100000 --dev-texts 2000 --seed 3"
+      - >-
+        ${vars.train} ../../configs/finetune.cfg training/fast-genres-run
+        --paths.train corpus/fast-genres/train.jsonl --paths.dev corpus/fast-genres/dev.jsonl
+        --model.name training/fast-even --system.seed 3 --training.max_steps 3600
+        --training.eval_frequency 400 --training.batcher.words 2000
+        --training.optimizer.learn_rate.rate 0.0001 --training.optimizer.learn_rate.warmup 0.02
+        --corpora.train.damage 0.1 --corpora.train.foreign 0.04 --corpora.train.junk 0.08
+        --corpora.dev.limit 300
+      - "${vars.step} export training/fast-genres-run/model-last training/fast-genres"
+    deps: ["blends/genres.yml", "training/fast-even"]
+    outputs: ["training/fast-genres"]
+
   - name: fast-finish
     help: "List its language, and calibrate it"
     script:
-      - "${vars.step} languages training/fast-even training/fast en"
-      - "${vars.calibrate} training/fast corpus/fast-even/dev.jsonl"
-    deps: ["training/fast-even"]
+      - "${vars.step} verify ${vars.data} pages"
+      - "${vars.step} languages training/fast-genres training/fast en"
+      - "${vars.calibrate} training/fast corpus/fast-genres/dev.jsonl"
+      - "${vars.findings} training/fast ${vars.documents}"
+    deps: ["training/fast-genres"]
     outputs: ["training/fast"]

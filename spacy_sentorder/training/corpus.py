@@ -7,33 +7,23 @@ from pathlib import Path
 import numpy as np
 from spacy.language import Language
 from spacy.training import Example
-from spacy.util import minibatch, registry
+from spacy.util import registry
 
 from ..annotations.examples import shuffled_example
-from ..nn.batching import batch_by_size
-from .damage import Text, cut_runs, damaged
-from .junk import junk
+from .damage import Text
+from .epochs import Sampler, batch_by_length
 from .samples import read_corpus, read_texts
 
 
 @dataclass
-class Corpus:
+class Corpus(Sampler):
     """Yields shuffled examples from unlabelled texts of two or more sentences.
 
-    With `train`, each call is a new epoch: the texts come in a new order with new shuffles, and
-    these shares of them are damaged, put in lower case, given foreign sentences and turned into
-    junk. Without it every call gives the same examples, so that scores can be compared.
+    With `train`, each call is a new epoch: the texts come in a new order with new shuffles.
+    Without it every call gives the same examples, so that scores can be compared.
     """
 
     path: Path
-    train: bool = False
-    max_sentences: int = 0
-    limit: int = 0
-    seed: int = 0
-    damage: float = 0.0
-    lowercase: float = 0.0
-    foreign: float = 0.0
-    junk: float = 0.0
 
     def __post_init__(self) -> None:
         self._epoch = 0
@@ -42,20 +32,9 @@ class Corpus:
     def __call__(self, nlp: Language) -> Iterator[Example]:
         texts = self._read(nlp)
         rng = np.random.default_rng([self.seed, self._epoch])
-        if self.train:
-            self._epoch += 1
-            texts = [run for text in texts for run in cut_runs(text, self.max_sentences, rng)]
-        for index in rng.permutation(len(texts))[: self.limit or None].tolist():
-            sentences, truth = self._changed(texts, index, rng) if self.train else texts[index]
-            if self.train and rng.random() < self.lowercase:
-                sentences = [sentence.lower() for sentence in sentences]
+        self._epoch += self.train
+        for sentences, truth in self.draw(texts, rng):
             yield shuffled_example(nlp.vocab, [nlp.make_doc(s) for s in sentences], rng, truth)
-
-    def _changed(self, texts: list[Text], index: int, rng: np.random.Generator) -> Text:
-        draw = rng.random()
-        if draw < self.damage + self.foreign:
-            return damaged(texts, index, rng, "" if draw < self.damage else "foreign")
-        return junk(texts, index, rng) if draw >= 1 - self.junk else texts[index]
 
     def _read(self, nlp: Language) -> list[Text]:
         if not self._texts:
@@ -81,7 +60,17 @@ def create_corpus(
         raise ValueError("No corpus was given. Pass --paths.train and --paths.dev.")
     if max_sentences < 0 or max_sentences == 1:
         raise ValueError("max_sentences must be 2 or more, or 0 for no limit.")
-    return Corpus(Path(path), train, max_sentences, limit, seed, damage, lowercase, foreign, junk)
+    return Corpus(
+        Path(path),
+        train=train,
+        max_sentences=max_sentences,
+        limit=limit,
+        seed=seed,
+        damage=damage,
+        lowercase=lowercase,
+        foreign=foreign,
+        junk=junk,
+    )
 
 
 @registry.readers("spacy_sentorder.sentences.v1")
@@ -102,14 +91,11 @@ class Batcher:
         self.skip = skip
 
     def __call__(self, examples: Iterable[Example]) -> Iterator[list[Example]]:
-        rng = np.random.default_rng(0)
-        for pool in minibatch(examples, self.pool):
-            batches = list(batch_by_size([len(example) for example in pool], self.words))
-            for index in rng.permutation(len(batches)):
-                if self.skip:
-                    self.skip -= 1
-                else:
-                    yield [pool[i] for i in batches[index]]
+        for batch in batch_by_length(examples, len, self.words, self.pool):
+            if self.skip:
+                self.skip -= 1
+            else:
+                yield batch
 
 
 @registry.batchers("spacy_sentorder.batch_by_length.v1")

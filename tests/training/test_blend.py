@@ -88,7 +88,7 @@ def test_only_training_gets_junk_and_foreign_sentences(tmp_path):
     srsly.write_jsonl(path := tmp_path / "a.jsonl", [{"sentences": numbered(1, 2, 3)}] * 200)
 
     def kinds(train):
-        truths = map(truth_of, Corpus(path, train, foreign=0.3, junk=0.2)(spacy.blank("en")))
+        truths = map(truth_of, Corpus(path, train=train, foreign=0.3, junk=0.2)(spacy.blank("en")))
         return Counter("junk" if t["place"].all() else len(t) > 3 for t in truths)
 
     assert kinds(False) == {False: 200}
