@@ -15,7 +15,7 @@ from processes import text_of
 from spacy.training.initialize import init_nlp
 from spacy.training.loop import create_train_batches, train_while_improving
 from spacy.util import load_config_from_str, registry, resolve_dot_names
-from timing import seconds, show
+from timing import read_everything, seconds, show
 
 from spacy_sentorder import alternatives, load, make_doc, render, summarize
 from spacy_sentorder.cli.workflow import convert
@@ -27,6 +27,7 @@ from spacy_sentorder.io.streams import SCORING
 from spacy_sentorder.ml.architectures import network_of
 from spacy_sentorder.nn import checkpoint
 from spacy_sentorder.nn.base import Network
+from spacy_sentorder.nn.progress import on_read
 from spacy_sentorder.training.metrics import bootstrap_interval, order_metrics
 from spacy_sentorder.training.samples import Sample
 
@@ -66,6 +67,29 @@ def features(abstracts: Texts, paragraphs: Texts) -> None:
             )
             taken.append(seconds(convert, "nips", [raw], Path(folder, "out.jsonl")))
         show("Conversion: 400 and 40,000 abstracts", "{:.2f} s, {:.2f} s".format(*taken))
+
+
+def one_text_against_sixes(paragraphs: Texts, models: list[str]) -> None:
+    """120 sentences with every output: as one paragraph, in their paragraphs, and as 20 texts."""
+    sentences = [sentence for paragraph in paragraphs for sentence in paragraph][:120]
+    ways = {
+        "in sixes": [" ".join(sentences[start : start + 6]) for start in range(0, 120, 6)],
+        "in their paragraphs": [text_of(paragraphs, 120)],
+        "as one paragraph": [" ".join(sentences)],
+    }
+    for model in models:
+        nlp, sixes = load(model), 0.0
+        nlp(ways["in sixes"][0])
+        for name, texts in ways.items():
+            read: list[int] = []
+            token = on_read.set(read.append)
+            taken = seconds(read_everything, nlp, texts)
+            on_read.reset(token)
+            sixes = sixes or taken
+            show(
+                f"{model}: 120 sentences {name}",
+                f"{taken:.2f} s, {taken / sixes:.1f}x, each read {sum(read) / 120:.1f} times",
+            )
 
 
 def beside_peers(paragraphs: Texts) -> None:

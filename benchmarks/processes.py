@@ -49,7 +49,10 @@ def start_up(paragraph: str) -> None:
 
 def interfaces(abstracts: list[list[str]], count: int = 2000) -> None:
     """Each way to run `fast` on a corpus. The commands' times include their start."""
-    texts = [*islice(cycle(abstracts), count)]
+    # No two are alike, since a batch reads its repeats only once.
+    texts = [
+        [f"In {i}, {own[0]}", *own[1:]] for i, own in enumerate(islice(cycle(abstracts), count))
+    ]
     raw, nlp = [" ".join(text) for text in texts], load("fast")
     nlp(raw[0])
     with TemporaryDirectory() as folder:

@@ -137,6 +137,7 @@ def main() -> None:
         "start": partial(processes.start_up, " ".join(texts[0])),
         "interfaces": partial(processes.interfaces, texts),
         "long": partial(processes.long_texts, prose),
+        "sixes": partial(features.one_text_against_sixes, prose, args.model),
         "stream": partial(processes.stream, prose, args.stream),
         "features": partial(features.features, texts, prose),
         "peers": partial(features.beside_peers, prose),

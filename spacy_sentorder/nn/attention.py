@@ -13,6 +13,8 @@ from .batching import places_in, starts_of
 
 _SIZE_STEP = 16
 """A CPU compiles and keeps a kernel for each new matrix size, so sizes are rounded up to this."""
+_LOGITS = 2**19
+"""The most for each thread at a time. More would leave the cache, and be mapped anew each time."""
 _MASKED = -1e4
 _LARGEST = 1e30
 
@@ -79,8 +81,8 @@ class Windows:
 
     @cached_property
     def _groups(self) -> tuple[list[tuple[Tensor, Tensor]], Tensor]:
-        """For each size, where its queries, keys and values lie, and which of its last places are
-        real. Then where each piece's heads lie in the results."""
+        """For each group of heads of one size, where its queries, keys and values lie, and which
+        of its last places are real. Then where each piece's heads lie in the results."""
         heads, starts = np.arange(self.heads)[:, None], starts_of(self.lengths)
         groups, firsts, done = [], np.zeros_like(starts), 0
         for size in np.unique(self.sizes):
@@ -89,8 +91,18 @@ class Windows:
             rows = starts[own, None, None] + np.minimum(places, last)
             sources = (3 * rows + np.arange(3)[:, None, None, None]) * self.heads + heads
             real = (places[-_SIZE_STEP:] <= last).repeat(self.heads, axis=0)
-            groups.append((torch.as_tensor(sources).flatten(1, 2), torch.as_tensor(real)))
+            step = self._heads_at_once(size)
+            parts = torch.as_tensor(sources).flatten(1, 2).split(step, dim=1)
+            groups += zip(
+                map(Tensor.contiguous, parts), torch.as_tensor(real).split(step), strict=True
+            )
             firsts[own] = done + np.arange(len(own)) * self.heads * size
             done += len(own) * self.heads * size
         back = (firsts + heads * self.sizes).repeat(self.lengths, axis=1) + places_in(self.lengths)
         return groups, F.pad(torch.as_tensor(back.T.ravel()), (0, self.filler * self.heads))
+
+    def _heads_at_once(self, size: int) -> int:
+        """Whole windows or equal parts of one, so that no batch leaves an odd remainder."""
+        most = max(1, int(_LOGITS * torch.get_num_threads() // size**2))
+        divisors = (count for count in range(most, 0, -1) if self.heads % count == 0)
+        return most // self.heads * self.heads or next(divisors)

@@ -82,8 +82,10 @@ def test_no_sum_overflows_with_avx2_alone():
 
 
 @pytest.mark.parametrize("query, key", [(0, 0), (8, 8), (8, -8)], ids=["usual", "high", "low"])
+@pytest.mark.parametrize("logits", [1, 2**19], ids=["a head at a time", "all at once"])
 @torch.no_grad()
-def test_attention_is_exact_wherever_its_logits_lie(query, key):
+def test_attention_is_exact_wherever_its_logits_lie(query, key, logits, monkeypatch):
+    monkeypatch.setattr("spacy_sentorder.nn.attention._LOGITS", logits)
     torch.manual_seed(0)
     lengths = [5, 23, 16]
     windows = Windows(lengths, 2, torch.device("cpu"))
