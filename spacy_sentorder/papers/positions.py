@@ -35,6 +35,8 @@ class PositionModel(PaperNetwork, kind="ppd"):
         )
         self.dropouts = nn.ModuleList(map(nn.Dropout, dropouts))
         self.classifier = nn.Linear(outputs[-1], quantiles)
+        for layer in (*self.layers, self.classifier):
+            _start_as_keras(layer)
 
     def forward(self, sets: Sequence[Sequence[str]]) -> list[tuple[Tensor, ...]]:
         table, sizes = self.source.vectors, [len(sentences) for sentences in sets]
@@ -64,3 +66,17 @@ class PositionModel(PaperNetwork, kind="ppd"):
                 # As in Keras, a layer drops the same inputs at every word.
                 x, (ends, _) = layer(x * dropout(torch.ones_like(x[:, :1])))
         return self.classifier(torch.cat(ends.unbind(), 1).float())
+
+
+@torch.no_grad()
+def _start_as_keras(layer: nn.Module) -> None:
+    """With torch's half-shut forget gates, the backward LSTM loses a sentence in its padding."""
+    for name, values in layer.named_parameters():
+        if name.startswith("weight_hh"):
+            nn.init.orthogonal_(values)
+        elif name.startswith("weight"):
+            nn.init.xavier_uniform_(values)
+        else:
+            values.zero_()
+        if name.startswith("bias_ih"):
+            values.view(4, -1)[1] = 1
