@@ -32,10 +32,10 @@ def build_ignorant(name: str):
     return Model(name, lambda model, sets, is_train: ([score(len(s)) for s in sets], None))
 
 
-def ignorant_pipeline(name, decoder):
+def ignorant_pipeline(name, decoder, **orderer):
     nlp = spacy.blank("en")
     model = {"@architectures": "test.Ignorant.v1", "name": name}
-    nlp.add_pipe("sentence_orderer", config={"model": model, "decoder": decoder})
+    nlp.add_pipe("sentence_orderer", config={"model": model, "decoder": decoder} | orderer)
     nlp.add_pipe("position_distribution", config={"model": model})
     return nlp
 
@@ -43,10 +43,15 @@ def ignorant_pipeline(name, decoder):
 sentences = st.lists(st.sampled_from(WORDS), min_size=1, max_size=20).map(" ".join)
 
 
-@pytest.mark.parametrize("decoder", DECODERS)
+@pytest.fixture(scope="module", params=list(DECODERS))
+def pipelines(make_nlp, request):
+    decoder = request.param
+    return make_nlp(decoder=decoder), make_nlp(refine=1), ignorant_pipeline("constant", decoder)
+
+
 @settings(max_examples=25)
 @given(st.lists(sentences, min_size=2, max_size=16), st.randoms())
-def test_any_input_order_gives_the_same_answer(make_nlp, nlp, decoder, texts, rng):
+def test_any_input_order_gives_the_same_answer(pipelines, texts, rng):
     def answers(pipeline, given_order):
         doc = pipeline(make_doc(pipeline, given_order))
         return (
@@ -57,18 +62,14 @@ def test_any_input_order_gives_the_same_answer(make_nlp, nlp, decoder, texts, rn
         )
 
     texts += texts[:1]
-    for pipeline in (
-        make_nlp(decoder=decoder),
-        make_nlp(refine=1),
-        ignorant_pipeline("constant", decoder),
-    ):
+    for pipeline in pipelines:
         assert answers(pipeline, texts) == answers(pipeline, rng.sample(texts, len(texts)))
 
 
 @pytest.mark.parametrize("decoder", DECODERS)
 @pytest.mark.parametrize("model", ["constant", "coin"])
 def test_a_model_that_knows_nothing_scores_zero(model, decoder, tmp_path):
-    nlp = ignorant_pipeline(model, decoder)
+    nlp = ignorant_pipeline(model, decoder, review=[])
     # The alphabet and the length both give the order away here, as does the index.
     rng = random.Random(0)
     texts = [[f"{'ABCDEF'[i] * (i + 1)} {rng.random()}." for i in range(6)] for _ in range(400)]
