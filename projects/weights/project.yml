@@ -56,8 +56,8 @@ assets:
   - {dest: "${vars.data}/pages/dev.jsonl.gz", checksum: "16788853963f1be024cab4db01c09f40"}
 
 workflows:
-  base: [base-prose, base-finish]
-  fast: [fast-prose, fast-abstracts, fast-even, fast-genres, fast-finish]
+  base: [base-prose, held-out, base-finish]
+  fast: [fast-prose, fast-abstracts, fast-even, fast-genres, held-out, fast-finish]
 
 commands:
   - name: base-prose
@@ -88,15 +88,21 @@ commands:
     deps: ["blends/broad.yml", "training/base-prose"]
     outputs: ["training/base-broad"]
 
+  - name: held-out
+    help: "Blend the dev splits that both models are calibrated on"
+    script:
+      - "${vars.step} verify ${vars.data} acl arxiv wikipedia simplewiki books techdocs guides howto news wikipedia_articles pages"
+      - "${vars.step} mix blends/calibration.yml ${vars.data} corpus/calibration --texts 0 --dev-texts 2000"
+    deps: ["blends/calibration.yml"]
+    outputs: ["corpus/calibration"]
+
   - name: base-finish
     help: "List its languages, and calibrate it"
     script:
-      - "${vars.step} verify ${vars.data} pages techdocs guides howto news wikipedia_long"
-      - "${vars.step} mix blends/genres.yml ${vars.data} corpus/base-finish --texts 0 --dev-texts 2000"
       - "${vars.step} languages training/base-prose training/base en de es fr it pt"
-      - "${vars.calibrate} training/base corpus/base-finish/dev.jsonl"
+      - "${vars.calibrate} training/base corpus/calibration/dev.jsonl"
       - "${vars.findings} training/base ${vars.documents}"
-    deps: ["training/base-prose"]
+    deps: ["training/base-prose", "corpus/calibration"]
     outputs: ["training/base"]
 
   - name: fast-prose
@@ -160,9 +166,8 @@ commands:
   - name: fast-finish
     help: "List its language, and calibrate it"
     script:
-      - "${vars.step} verify ${vars.data} pages"
       - "${vars.step} languages training/fast-genres training/fast en"
-      - "${vars.calibrate} training/fast corpus/fast-genres/dev.jsonl"
+      - "${vars.calibrate} training/fast corpus/calibration/dev.jsonl"
       - "${vars.findings} training/fast ${vars.documents}"
-    deps: ["training/fast-genres"]
+    deps: ["training/fast-genres", "corpus/calibration"]
     outputs: ["training/fast"]
