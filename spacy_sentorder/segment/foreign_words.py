@@ -48,7 +48,7 @@ _LISTED = {
     ),
     "pt": (
         """agora além ao as assim depois ela elas ele eles em então essa esse esta este há isso isto
-        mas na no não os para por porém quando se são também um uma é""",
+        mas na no não o os para por porém quando se são também um uma é""",
         "av cf dr dra eng exma exmo prof profa sr sra srs srta sta sto",
         "art cap fig pág págs vol",
         "aprox cia ex ltda séc tel",

@@ -35,6 +35,7 @@ _NEXT = re.compile(
 _DOTTED = re.compile(
     r"(?:[^\W\d_]{1,2}\.)+[^\W\d_]|[A-Z]\.[A-Z][a-z]{1,3}|[A-Z][bcdfghj-np-tvwxz]+"
 )
+_ROMAN = re.compile(r"[IVXL]+")
 _UNIT = re.compile(r"[\d½¼¾] ?[b-df-hj-np-tv-xz]{2,4}\Z")
 _SHORTENED = re.compile(r"\S\s+[A-Z][a-z]{1,5}\Z")
 _RUN = re.compile(r"\b([A-Z][a-z]{1,5})\.\s+\w+\Z")
@@ -220,5 +221,7 @@ def _is_abbreviation(word: str, lang: str) -> bool:
         return word.isupper() or word.islower()
     if _DOTTED.fullmatch(word):
         return True
+    if lang == "pt" and _ROMAN.fullmatch(word):  # sentencex lists these, but they end sentences
+        return False
     plain = word.replace(".", "").isalpha()
     return plain and len(sentencex.segment(lang, f"Xx xx {word}. Xx xx")) == 1

@@ -18,7 +18,10 @@ TEXTS = {
         "Il a dit : « Viens ici. » |Elle est venue. |« Pourquoi\u00a0?\u00a0» |Il se tait.",
     ],
     "es": ["El Sr. García y la Dra. López viven en EE. UU. desde 1990. |¿Por qué? |¡No lo sé!"],
-    "pt": ["O Sr. Silva mora na Av. Paulista, pág. 5 do guia. |É verdade."],
+    "pt": [
+        "O Sr. Silva mora na Av. Paulista, pág. 5 do guia. |É verdade.",
+        "Data do século XII. |Lisboa cresceu sob Afonso V. |O rei morreu.",
+    ],
     "it": ["Il dott. Bianchi e l'avv. Neri sono a pag. 5 del libro. |Ha pere, ecc. |Sono buone."],
 }
 
