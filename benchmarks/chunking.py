@@ -61,7 +61,7 @@ class Embedder:
 
 def by_langchain(texts: list[str], size: float) -> list[Chunk]:
     """Without overlap. The size is in characters."""
-    from langchain_text_splitters import RecursiveCharacterTextSplitter  # type: ignore
+    from langchain_text_splitters import RecursiveCharacterTextSplitter
 
     splitter = RecursiveCharacterTextSplitter(chunk_size=round(size), chunk_overlap=0)
     return located(texts, [splitter.split_text(text) for text in texts])
@@ -70,7 +70,7 @@ def by_langchain(texts: list[str], size: float) -> list[Chunk]:
 def by_chonkie(texts: list[str], embedder: Embedder, fineness: float) -> list[Chunk]:
     """On the retriever's own embeddings, with chunks that fit its window. `fineness` is the
     threshold, and beyond 1 it shortens the longest chunk."""
-    from chonkie import BaseEmbeddings, SemanticChunker  # type: ignore
+    from chonkie import BaseEmbeddings, SemanticChunker
 
     class Embeddings(BaseEmbeddings):
         dimension = embedder.model.config.hidden_size

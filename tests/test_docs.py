@@ -39,6 +39,7 @@ ELSEWHERE = re.compile(
 @pytest.fixture
 def run_page(tmp_path, monkeypatch, capsysbinary, encoder):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("datasets.config.HF_DATASETS_CACHE", tmp_path / "cache")
     shutil.copytree(ROOT / "configs", "configs")
     for path in (ROOT / "project.yml", *ROOT.glob("projects/*/project.yml")):
         path.parent.relative_to(ROOT).mkdir(parents=True, exist_ok=True)
@@ -70,9 +71,9 @@ def run_page(tmp_path, monkeypatch, capsysbinary, encoder):
             if "--nlp.lang" in words:
                 words += ["--model.encoder", str(encoder), "--model.revision", "null"]
                 words += ["--model.frozen_layers", "0"]
-                german = {"text": "Gestern wollten wir Brot kaufen. Deshalb gingen wir zum Bäcker."}
+                russian = {"text": "Вчера мы хотели купить хлеб. Поэтому мы пошли в магазин."}
                 for name in ("train", "dev", "test"):
-                    srsly.write_jsonl(f"{name}.jsonl", [german] * 4)
+                    srsly.write_jsonl(f"{name}.jsonl", [russian] * 4)
         else:
             words += ["--dry"]
         result = CliRunner().invoke(app, words)
@@ -125,7 +126,9 @@ def run_page(tmp_path, monkeypatch, capsysbinary, encoder):
 def test_the_recipes_on_the_shipped_models(run_page):
     run_page(ROOT / "docs/recipes.md")
     assert Path("draft.md").read_text() == f"# Cake\n\n{' '.join(STORY)}\n"
-    assert len(list(srsly.read_jsonl("kept.jsonl"))) == 14
+    kept, scored = (list(srsly.read_jsonl(f"{name}.jsonl")) for name in ("kept", "scored"))
+    assert [row["text"] for row in kept] == [r["text"] for r in scored if r["coherence"] >= 0.4]
+    assert len(scored) > len(kept) > 0.8 * len(scored)
     assert Path("draft.html").stat().st_size and Path("my-model/checkpoint.safetensors").exists()
 
 

@@ -38,12 +38,22 @@ assets:
   - {dest: "${vars.data}/summeval/test.jsonl.gz", checksum: "12e66ed1739e183eca99281e25df05d6"}
   - {dest: "${vars.data}/wiki300/test.jsonl.gz", checksum: "28b3668ddb0f02d9eaa81c22ac1de8ab"}
   - {dest: "${vars.data}/choi/test.jsonl.gz", checksum: "f03249042cb4bc47dd8b427db5a2951a"}
+  - {dest: "${vars.data}/howto/test.jsonl.gz", checksum: "be5dbdf84f05911eef07beb66338141d"}
+  - {dest: "${vars.data}/techdocs/test.jsonl.gz", checksum: "0d5f55323e7e97ca6e11d5d960617c3f"}
+  - {dest: "${vars.data}/guides/test.jsonl.gz", checksum: "3f5a963cbeaa35cb45ced3f244c5553d"}
+  - {dest: "${vars.data}/news/test.jsonl.gz", checksum: "fd719371d27d07413557117037371c3c"}
+  - {dest: "${vars.data}/pages/test.jsonl.gz", checksum: "3eee085dcebbddb3610afea01bb0c2dc"}
+  - {dest: "${vars.data}/gum/dev.jsonl.gz", checksum: "9477aba9428051d5a80187cf128c11a1"}
+  - {dest: "${vars.data}/wikipedia_long/test.jsonl.gz", checksum: "af1a16bdfe194ffe409c37a9e7a9d669"}
+  - {dest: "${vars.data}/wikipedia_de/test.jsonl.gz", checksum: "449c8214772b74d623ad387b80b766c0"}
+  - {dest: "${vars.data}/wikipedia_fr/test.jsonl.gz", checksum: "11bff36f14c7494b69c30e2e3740cdf8"}
+  - {dest: "${vars.data}/translations/test.jsonl.gz", checksum: "378d9f9bc6d7a5c4501c86dc0c479813"}
   - {dest: "${vars.data}/wikipedia_zh/train.jsonl.gz", checksum: "07e4f8ed5ef574b31fa4aec65d794abd"}
   - {dest: "${vars.data}/wikipedia_zh/dev.jsonl.gz", checksum: "90b29a754c018906b2776464298f5a07"}
   - {dest: "${vars.data}/wikipedia_zh/test.jsonl.gz", checksum: "bfeaf07ea3c9359410cc142cb5945502"}
 
 workflows:
-  score: [score-order, score-coherence, score-moves, score-summaries, score-sections]
+  score: [score-order, score-genres, score-coherence, score-junk, score-moves, score-findings, score-summaries, score-sections]
   adapt: [nips-record, stories, reports, news, chinese]
 
 commands:
@@ -63,6 +73,54 @@ commands:
         --output metrics/order-articles.json
     no_skip: true
 
+  - name: score-genres
+    help: "Order instructions, technical prose and whole paragraphs"
+    script:
+      - "python -m ${vars.step} verify ${vars.data} howto techdocs guides gum wikipedia_long openstax"
+      - >-
+        python -m ${vars.evaluate} --model ${vars.model}
+        ${vars.data}/howto/test.jsonl.gz
+        --output metrics/order-steps.json
+      - >-
+        python -m ${vars.evaluate} --model ${vars.model}
+        ${vars.data}/techdocs/test.jsonl.gz ${vars.data}/guides/test.jsonl.gz ${vars.data}/gum/dev.jsonl.gz
+        --output metrics/order-genres.json --paragraphs
+      - >-
+        python -m ${vars.evaluate} --model ${vars.model}
+        ${vars.data}/wikipedia_long/test.jsonl.gz ${vars.data}/openstax/test.jsonl.gz
+        --output metrics/units.json --task units
+    no_skip: true
+
+  - name: score-languages
+    help: "Order text in the languages that base reads"
+    script:
+      - "python -m ${vars.step} verify ${vars.data} wikipedia_de wikipedia_fr translations"
+      - >-
+        python -m ${vars.evaluate} --model ${vars.model}
+        ${vars.data}/translations/test.jsonl.gz
+        --output metrics/order-en.json --lang en
+      - >-
+        python -m ${vars.evaluate} --model ${vars.model}
+        ${vars.data}/wikipedia_de/test.jsonl.gz ${vars.data}/translations/test.jsonl.gz
+        --output metrics/order-de.json --lang de
+      - >-
+        python -m ${vars.evaluate} --model ${vars.model}
+        ${vars.data}/translations/test.jsonl.gz
+        --output metrics/order-es.json --lang es
+      - >-
+        python -m ${vars.evaluate} --model ${vars.model}
+        ${vars.data}/wikipedia_fr/test.jsonl.gz ${vars.data}/translations/test.jsonl.gz
+        --output metrics/order-fr.json --lang fr
+      - >-
+        python -m ${vars.evaluate} --model ${vars.model}
+        ${vars.data}/translations/test.jsonl.gz
+        --output metrics/order-it.json --lang it
+      - >-
+        python -m ${vars.evaluate} --model ${vars.model}
+        ${vars.data}/translations/test.jsonl.gz
+        --output metrics/order-pt.json --lang pt
+    no_skip: true
+
   - name: score-coherence
     help: "Tell texts from their shuffles, and compare with experts' ratings"
     script:
@@ -78,6 +136,16 @@ commands:
         --output metrics/coherence-ratings.json --task coherence --peers --limit ${vars.quick}
     no_skip: true
 
+  - name: score-junk
+    help: "Tell prose from junk"
+    script:
+      - "python -m ${vars.step} verify ${vars.data} wikipedia techdocs openstax"
+      - >-
+        python -m ${vars.evaluate} --model ${vars.model}
+        ${vars.data}/wikipedia/test.jsonl.gz ${vars.data}/techdocs/test.jsonl.gz ${vars.data}/openstax/test.jsonl.gz
+        --output metrics/junk.json --task junk --paragraphs
+    no_skip: true
+
   - name: score-moves
     help: "Count false alarms, and moved sentences that are found"
     script:
@@ -88,6 +156,16 @@ commands:
         ${vars.data}/acl/test.jsonl.gz ${vars.data}/books/test.jsonl.gz
         ${vars.data}/openstax/test.jsonl.gz ${vars.data}/roc/test.jsonl.gz
         --output metrics/moves.json --task moves --paragraphs
+    no_skip: true
+
+  - name: score-findings
+    help: "Check sound documents, and those with planted faults"
+    script:
+      - "python -m ${vars.step} verify ${vars.data} pages techdocs guides news gum"
+      - >-
+        python -m ${vars.evaluate} --model ${vars.model}
+        ${vars.data}/pages/test.jsonl.gz ${vars.data}/techdocs/test.jsonl.gz ${vars.data}/guides/test.jsonl.gz ${vars.data}/news/test.jsonl.gz ${vars.data}/gum/dev.jsonl.gz
+        --output metrics/findings.json --task findings
     no_skip: true
 
   - name: score-summaries

@@ -30,7 +30,7 @@ def prose_evidence(scores: Scores, sentences: Sequence[str], stop_words: Collect
         tuple(own[i : i + _RUN]) for own in words for i in range(max(1, len(own) - _RUN + 1))
     )
     repeats = 1 - len(runs) / runs.total()
-    common = np.mean([word in stop_words for own in words for word in own] or [0])
+    common = np.mean([word in stop_words for own in words for word in own] or [False])
     usual = _USUAL_STOP_WORDS if stop_words else 0
     lexical = max(0, repeats - _USUAL_REPEATS), max(0, usual - common)
     return np.array([*judged, *(10 * share for share in lexical), 1])

@@ -119,7 +119,6 @@ def check_language(network: Network, lang: str) -> None:
     if network.languages and not {"xx", lang} & {*network.languages} and lang not in ("", "xx"):
         known = ", ".join(map(repr, network.languages))
         raise ValueError(
-            f"This model was trained on {known} text, but the pipeline's language "
-            f"(--lang) is '{lang}'. Train one on a multilingual encoder: see 'Other languages' in "
-            "spacy-sentorder's docs/training.md."
+            f"This model reads {known} text, but the pipeline's language (--lang) is '{lang}'. "
+            "See 'Other languages' in spacy-sentorder's docs/api.md for the models that read it."
         )

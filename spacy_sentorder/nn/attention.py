@@ -84,7 +84,8 @@ class Windows:
         """For each group of heads of one size, where its queries, keys and values lie, and which
         of its last places are real. Then where each piece's heads lie in the results."""
         heads, starts = np.arange(self.heads)[:, None], starts_of(self.lengths)
-        groups, firsts, done = [], np.zeros_like(starts), 0
+        groups: list[tuple[Tensor, Tensor]] = []
+        firsts, done = np.zeros_like(starts), 0
         for size in np.unique(self.sizes):
             own, places = np.flatnonzero(self.sizes == size), np.arange(size)
             last = self.lengths[own, None, None] - 1

@@ -2,6 +2,7 @@
 
 import json
 import re
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import pairwise
@@ -104,7 +105,7 @@ def _paragraphs(record: Record) -> list[Text]:
 def _units(record: Record) -> list[Text]:
     words = (" ".join(paragraph).split() for paragraph in paragraphs_of(record))
     units = [" ".join(own[:_HEAD] + own[_HEAD:][-_TAIL:]) for own in words]
-    sections = np.searchsorted(record["paragraphs"], record.get("sections", [0])).tolist()
+    sections = [bisect_left(record["paragraphs"], own) for own in record.get("sections", [0])]
     return [Text(units, describe(len(units), sections))]
 
 

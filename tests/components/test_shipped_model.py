@@ -80,3 +80,31 @@ def test_a_text_scores_alike_alone_and_in_a_batch(base):
 
 def test_the_fast_model_orders_an_abstract():
     assert order(TEXTS[2][::-1], nlp=load("fast")) == TEXTS[2]
+
+
+@pytest.mark.parametrize(
+    ("lang", "text"),
+    [
+        ("de", "Sie wurde im 12. Jahrhundert gebaut. Die Burg Eck ist eine Ruine in Bayern."),
+        ("es", "Fue construido en el siglo XII. El castillo de Mora es una fortaleza de Teruel."),
+        ("fr", "Il fut construit au XIIe siècle. Le château de Roc est une ruine en Bretagne."),
+        ("it", "Fu costruito nel XII secolo. Il castello di Mora è una fortezza in Toscana."),
+        ("pt", "Foi construído no século XII. O castelo de Mora é uma fortaleza no Alentejo."),
+    ],
+)
+def test_base_reads_the_languages_that_it_lists(lang, text):
+    assert load(lang=lang)(text)._.sent_order == [1, 0]
+
+
+@pytest.mark.parametrize("name", ["base", "fast"])
+def test_junk_is_less_coherent_than_prose(name):
+    nlp = load(name)
+    prose = "Nora decided to bake a cake. She put it in the oven. An hour later she took it out."
+    junk = [
+        "Cheap shoes best shoes buy shoes online. Discount shoes sale cheap. Shoes deals best buy.",
+        "Home | About Us | Contact\nProducts | Pricing | Careers\nPrivacy Policy | Terms | Login",
+        "I like it and I like it and I like it. I like it and I like it. And I like it and I like.",
+        "Oven the cake a later. Decided hour she in out Nora. It took an put bake to she.",
+    ]
+    scores = [doc._.order_coherence for doc in nlp.pipe([prose, *junk])]
+    assert scores[0] > 0.4 > max(scores[1:])

@@ -115,7 +115,7 @@ def test_an_exported_system_serves_both_components(trained, name, tmp_path):
     assert min(taus(nlp)) > 0.8 and len(taus(nlp)) == 2
     german = spacy.blank("de")
     german.add_pipe("sentence_orderer", config={"model": {"name": str(tmp_path)}})
-    with pytest.raises(ValueError, match="trained on 'en' text"):
+    with pytest.raises(ValueError, match="reads 'en' text"):
         german("Es regnete. Wir gingen.")
 
 
@@ -133,7 +133,7 @@ def test_merge_asks_a_pair_classifier_for_few_pairs(trained, monkeypatch):
     assert sorted(order(text, nlp=nlp)) == sorted(text)
     assert sum(map(len, asked)) < len(text) * log2(len(text))
     monkeypatch.setattr(network, "languages", ("de",))
-    with pytest.raises(ValueError, match="trained on 'de' text"):
+    with pytest.raises(ValueError, match="reads 'de' text"):
         order(text, nlp=nlp)
 
 

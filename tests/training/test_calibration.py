@@ -94,5 +94,5 @@ def test_the_command_stores_the_numbers(cli, tiny, tmp_path, saved):
     assert numbers_of(load(folder)) == fitted != FORMAT_3
     assert not saved or numbers_of(spacy.load(folder)) == fitted
     assert not saved or (folder / COMPONENTS[0] / "model").stat().st_size < 20_000
-    with pytest.raises(ValueError, match="trained on 'en'"):
+    with pytest.raises(ValueError, match="reads 'en'"):
         load(folder, "de")

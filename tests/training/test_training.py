@@ -16,6 +16,7 @@ from spacy.training.loop import train
 from spacy_sentorder import load, make_doc, order, summarize
 from spacy_sentorder.annotations.examples import true_ranks
 from spacy_sentorder.cli.workflow import export
+from spacy_sentorder.ml.architectures import set_calibration
 from spacy_sentorder.nn.encoder import Encoder
 from spacy_sentorder.nn.trainer import Trainer
 from spacy_sentorder.training.corpus import Corpus
@@ -199,13 +200,17 @@ def test_a_whole_encoder_can_be_trained(run, tmp_path):
     assert order(TEXTS[0][::-1], nlp=load(tmp_path / "exported")) == TEXTS[0]
 
 
-def test_summaries_in_the_corpus_teach_salience(run, corpus, nlp):
+def test_summaries_in_the_corpus_teach_salience(run, corpus, make_nlp):
     def third_is_chosen(pipeline):
-        docs = [pipeline(make_doc(pipeline, text)) for text in TEXTS[:30] if len(text) > 2]
+        """By salience alone, since the lead would outweigh it in texts so short."""
+        pipe = pipeline.get_pipe("position_distribution")
+        weights = pipe.calibration.summaries._replace(lead=0, opening=0, salience=2, word_cost=0)
+        set_calibration(pipe.model, pipe.calibration._replace(summaries=weights))
+        docs = [pipeline(make_doc(pipeline, text)) for text in TEXTS[:30]]
         return np.mean([summarize(d, sentences=1)[0].text.startswith("Third") for d in docs])
 
     srsly.write_jsonl(corpus, [{"sentences": text, "summary": [text[2]]} for text in TEXTS])
-    assert third_is_chosen(run("finetune")) > third_is_chosen(nlp) + 0.3
+    assert third_is_chosen(run("finetune")) > 0.55 > 0.4 > third_is_chosen(make_nlp())
 
 
 def test_every_format_gives_the_same_texts(tmp_path, nlp):
