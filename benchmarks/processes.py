@@ -51,7 +51,7 @@ def interfaces(abstracts: list[list[str]], count: int = 2000) -> None:
     """Each way to run `fast` on a corpus. The commands' times include their start."""
     # No two are alike, since a batch reads its repeats only once.
     texts = [
-        [f"In {i}, {own[0]}", *own[1:]] for i, own in enumerate(islice(cycle(abstracts), count))
+        [f"in {i}, {own[0]}", *own[1:]] for i, own in enumerate(islice(cycle(abstracts), count))
     ]
     raw, nlp = [" ".join(text) for text in texts], load("fast")
     nlp(raw[0])
