@@ -107,15 +107,11 @@ def _lists(text: str, leaves: Sequence[Leaf], items: list[Node]) -> Iterator[Par
         indented = any(LINE_END.search(text, *_chars(leaves, own)) for own in (*run, item.leaves))
         own = numbered or counted, leaf.start - leaf.opens
         goes_on = kind and kind[0] == own[0] and (kind == own or not indented)
-        if not (free and goes_on and (leaf.gap != "barrier" or _counts_on(text, leaf))):
+        if not (free and goes_on and (leaf.gap != "barrier" or numbered)):
             yield from _list_part(run, kind)
             run = []
         run, kind = run + [item.leaves] * free, own
     yield from _list_part(run, kind)
-
-
-def _counts_on(text: str, leaf: Leaf) -> bool:
-    return step_number(text, leaf) is not None
 
 
 def _chars(leaves: Sequence[Leaf], unit: range) -> tuple[int, int]:

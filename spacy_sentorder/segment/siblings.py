@@ -32,15 +32,6 @@ def sibling_sets(
     return sets
 
 
-def sentence_runs(leaves: Sequence[Leaf]) -> list[list[int]]:
-    """The leaves among which a single sentence can be moved without leaving its paragraph."""
-    return [
-        [unit.start for unit in run]
-        for units in sibling_sets(leaves, "paragraph")
-        for run in _cut(leaves, units, lambda unit: len(unit) > 1)
-    ]
-
-
 def outer_blocks(node: Node) -> Iterator[Node]:
     """The paragraphs, lists and fixed blocks that lie in no list."""
     for child in node.children:

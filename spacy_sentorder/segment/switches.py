@@ -35,7 +35,7 @@ def switched_off(text: str, leaves: Sequence[Leaf]) -> dict[str, set[int]]:
             continue
         for kind in re.findall(r"[\w-]+", switch["kinds"]) or KINDS:
             if switch["verb"] == "ignore-file":
-                off[f"{kind} all"] = 0
+                muted[kind].update(range(n))
             elif switch["verb"] == "off":
                 off.setdefault(kind, index)
             elif switch["verb"] == "on":
@@ -43,8 +43,8 @@ def switched_off(text: str, leaves: Sequence[Leaf]) -> dict[str, set[int]]:
             else:
                 later = (outermost[i] for i in range(index, n) if i in outermost)
                 muted[kind].update(homes.get(index) or next(later, ()))
-    for name, start in off.items():
-        muted[name.split()[0]].update(range(start, n))
+    for kind, start in off.items():
+        muted[kind].update(range(start, n))
     return muted
 
 
