@@ -97,7 +97,8 @@ def forward_and_back(network: OnePass, texts: Texts) -> dict[str, torch.Tensor]:
 def check_agreement(on_cpu: OnePass, network: OnePass) -> bool:
     texts = random_texts([1, 3, 6, 45])  # the last takes two windows
     precision = "spacy_sentorder.nn.network.compute_dtype"
-    with patch(precision, lambda device: torch.float32):
+    without_int8 = patch("spacy_sentorder.nn.encoder.uses_int8", lambda width, device: False)
+    with patch(precision, lambda device: torch.float32), without_int8:
         expected = forward_and_back(on_cpu, texts)
     expected["scores"], passed = expected["scores in training"], True
     for dtype in dict.fromkeys([torch.float32, compute_dtype(network.device)]):
@@ -105,10 +106,8 @@ def check_agreement(on_cpu: OnePass, network: OnePass) -> bool:
             found = {"scores": flat(network.predict(texts))} | forward_and_back(network, texts)
         for name, own in found.items():
             gap = float((own - expected[name]).norm() / expected[name].norm())
-            in_int8 = network.device == CPU and name == "scores"
-            passed &= report(
-                f"{dtype} {name}: gap to the CPU", gap, _GAPS[torch.bfloat16 if in_int8 else dtype]
-            )
+            most = _GAPS[torch.bfloat16 if network.device == CPU else dtype]  # a CPU may use int8
+            passed &= report(f"{dtype} {name}: gap to the CPU", gap, most)
     return passed
 
 

@@ -34,6 +34,7 @@ def build_new_one_pass(
     quantiles: int = 10,
     sentence_pieces: int = 64,
     merge_after: int | None = None,
+    dropout: float = 0.0,
 ) -> SetModel:
     """An untrained model on a pretrained encoder from the hub or a folder."""
     settings = Settings(
@@ -45,6 +46,7 @@ def build_new_one_pass(
         quantiles,
         sentence_pieces,
         merge_after=merge_after,
+        dropout=dropout,
     )
     return wrap("one_pass", NetworkShim(settings))
 

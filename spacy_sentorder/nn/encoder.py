@@ -57,10 +57,15 @@ class Adapter(nn.Module):
 
 
 class Encoder(nn.Module):
-    def __init__(self, shape: EncoderShape, rank: int, frozen_layers: int) -> None:
+    def __init__(
+        self, shape: EncoderShape, rank: int, frozen_layers: int, dropout: float = 0.0
+    ) -> None:
         super().__init__()
         self.shape = shape
+        self.dropout = nn.Dropout(dropout)
         self._kernels: dict[Hashable, Kernel] = {}
+        self._frozen_kernels: dict[Hashable, Kernel] = {}
+        self._frozen_layers = 0 if shape.shared_layers and not rank else frozen_layers
         width, narrow = shape.width, shape.embedding_width
         projections = {
             "qkv": (3 * width, width),
@@ -88,7 +93,7 @@ class Encoder(nn.Module):
             }
         )
         if not rank:
-            self.layers[0 if shape.shared_layers else frozen_layers :].requires_grad_()
+            self.layers[self._frozen_layers :].requires_grad_()
 
     def embed(self, pieces: Tensor, segments: Tensor, positions: Tensor) -> Tensor:
         x = F.embedding(pieces, self.pieces).float() + F.embedding(positions, self.positions)
@@ -100,6 +105,15 @@ class Encoder(nn.Module):
         self, x: Tensor, lengths: Sequence[int], depths: range, dtype: torch.dtype
     ) -> Tensor:
         """Run these layers on windows of these lengths, laid end to end, from fp32 to fp32."""
+        if torch.is_grad_enabled() and (frozen := self._frozen_layers - depths.start) > 0:
+            with torch.no_grad():
+                x = self._layers(x, lengths, depths[:frozen], dtype)
+            depths = depths[frozen:]
+        return self._layers(x, lengths, depths, dtype)
+
+    def _layers(
+        self, x: Tensor, lengths: Sequence[int], depths: range, dtype: torch.dtype
+    ) -> Tensor:
         windows = Windows(lengths, self.shape.heads, x.device)
         # Between products in int8, a CPU is both faster and more exact in fp32 than in bf16.
         in_int8 = not torch.is_grad_enabled() and uses_int8(self.shape.width, x.device)
@@ -110,9 +124,10 @@ class Encoder(nn.Module):
         for depth in depths:
             project = partial(self._project, depth, in_int8)
             mixed = windows.attend(project("qkv", x, dtype), carried)
-            x = project("attention", mixed, carried).add_(x)
+            x = self.dropout(project("attention", mixed, carried)).add_(x)
             x = self._norm(x, self._part(depth, "attention_norm"))
-            x = project("contract", gelu(project("expand", x, carried)), carried).add_(x)
+            hidden = gelu(project("expand", x, carried))
+            x = self.dropout(project("contract", hidden, carried)).add_(x)
             x = self._norm(x, self._part(depth, "output_norm"))
         return x[: sum(lengths)].float()
 
@@ -131,24 +146,36 @@ class Encoder(nn.Module):
     ) -> Tensor:
         """`dtype` is that of the result."""
         base, adapter = self._part(depth, name), getattr(self.adapters, f"{depth}_{name}", None)
-        if torch.is_grad_enabled():
+        trained = base.weight.requires_grad
+        if not torch.is_grad_enabled():
+            kept = self._kernels if adapter or trained else self._frozen_kernels
+            if (key := (adapter or base, x.device, dtype, in_int8)) not in kept:
+                weight, bias = base.weight.to(torch.float32, copy=True), base.bias.to(dtype)
+                if adapter:
+                    weight.addmm_(adapter.up, adapter.down)
+                kept[key] = (
+                    kernels.in_int8(weight, bias, *self._input_of(depth, name))
+                    if in_int8
+                    else kernels.in_float(weight, bias)
+                )
+            return kept[key](x)
+        # Without bf16, a CPU trains adapters twice as fast if the products beside them are in int8.
+        if not trained and x.dtype == torch.float32 and uses_int8(self.shape.width, x.device):
+            if base not in self._frozen_kernels:
+                self._frozen_kernels[base] = kernels.with_gradient(
+                    base.weight, base.bias, *self._input_of(depth, name)
+                )
+            y = self._frozen_kernels[base](x)
+        else:
             y = F.linear(x, *base.like(x))
-            return y.addmm_(F.linear(x, adapter.down.to(x)), adapter.up.to(x).T) if adapter else y
-        key = adapter or base, x.device, dtype, in_int8
-        if (kernel := self._kernels.get(key)) is None:
-            weight = base.weight.to(torch.float32, copy=True)
-            if adapter:
-                weight.addmm_(adapter.up, adapter.down)
-            bias = base.bias.to(dtype)
-            if in_int8:
-                # What this norm blows up is still large when it reaches the next layer.
-                below = {"expand": depth, "qkv": depth - 1}.get(name, -1)
-                gains = self._part(below, "attention_norm").weight if below >= 0 else None
-                kernel = kernels.in_int8(weight, bias, name == "contract", gains)
-            else:
-                kernel = kernels.in_float(weight, bias)
-            self._kernels[key] = kernel
-        return kernel(x)
+        return y.addmm_(F.linear(x, adapter.down.to(x)), adapter.up.to(x).T) if adapter else y
+
+    def _input_of(self, depth: int, name: str) -> tuple[bool, Tensor | None]:
+        """Whether a projection follows GELU, and the gains of the norm that shaped its input."""
+        # What this norm blows up is still large when it reaches the next layer.
+        below = {"expand": depth, "qkv": depth - 1}.get(name, -1)
+        gains = self._part(below, "attention_norm").weight if below >= 0 else None
+        return name == "contract", gains
 
     def _norm(self, x: Tensor, norm: Affine) -> Tensor:
         return F.layer_norm(x, x.shape[-1:], *norm.like(x), self.shape.norm_epsilon)

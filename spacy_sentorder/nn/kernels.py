@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache, partial
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -95,6 +96,24 @@ def in_int8(weight: Tensor, bias: Tensor, after_gelu: bool, gains: Tensor | None
         return torch.addcmul(bias, y, steps.to(y), out=y)
 
     return multiply
+
+
+def with_gradient(weight: Tensor, bias: Tensor, after_gelu: bool, gains: Tensor | None) -> Kernel:
+    """As `in_int8`, but it overwrites nothing, and passes a gradient back to its input."""
+    there = in_int8(weight.to(torch.float32, copy=True), bias.float(), after_gelu, gains)
+    back = _packed_int8(weight.T.to(torch.float32, copy=True).contiguous(), torch.zeros(1))
+    return lambda x: _BothWays.apply(x.clone() if after_gelu else x, there, back)
+
+
+class _BothWays(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx: Any, x: Tensor, there: Kernel, back: Kernel) -> Tensor:
+        ctx.back = back
+        return there(x)
+
+    @staticmethod
+    def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor, None, None]:
+        return ctx.back(gradients[0].contiguous()), None, None
 
 
 def _scales(weight: Tensor) -> Tensor:

@@ -38,6 +38,8 @@ class Settings:
     """Whether it has the heads for links, sections and salience."""
     merge_after: int | None = None
     """After this many layers a sentence's pieces merge in twos, which halves the work above."""
+    dropout: float = 0.0
+    """In training, of what each of the encoder's attention and feed-forward blocks adds."""
 
 
 class OnePass(Network):
@@ -55,7 +57,7 @@ class OnePass(Network):
         self.tokenizer = PieceTokenizer(
             tokenizer, settings.sentence_pieces, shape.positions, shape.running_text
         )
-        self.encoder = Encoder(shape, settings.rank, settings.frozen_layers)
+        self.encoder = Encoder(shape, settings.rank, settings.frozen_layers, settings.dropout)
         self.heads = Heads(2 * shape.width, settings.width, settings.quantiles, settings.judges)
 
     def parameter_groups(self) -> list[dict[str, Any]]:

@@ -21,7 +21,7 @@ Record = dict[str, Any]
 
 _URL = re.compile(r"https?:|www\.|github\.")
 _HEAD, _TAIL = 48, 16
-"""A model reads no more words than these of a paragraph's start and end."""
+"""The words that are kept of a paragraph's start and end. A model reads no more in training."""
 
 
 class Part(NamedTuple):

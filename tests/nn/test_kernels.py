@@ -128,3 +128,16 @@ def test_without_torchs_private_operators_plain_ones_serve(monkeypatch, broken):
 
 def test_the_private_operators_are_used_where_they_exist():
     assert uses_int8(768, torch.device("cpu")) == kernels._has_onednn(torch.device("cpu"))
+
+
+@needs_int8
+@pytest.mark.parametrize("after_gelu", [False, True])
+def test_int8_passes_a_gradient_back_and_keeps_its_input(after_gelu):
+    weight, bias, x = layer()
+    x = (F.gelu(x) if after_gelu else x).requires_grad_()
+    given, above = x.detach().clone(), torch.randn(32, 256) * torch.logspace(-6, 0, 32)[:, None]
+    found = kernels.with_gradient(weight, bias, after_gelu, None)(x)
+    found.backward(above.clone())
+    assert torch.equal(x, given)
+    assert errors(found, F.linear(given, weight, bias)).max() < 0.03
+    assert errors(x.grad, above @ weight).max() < 0.03

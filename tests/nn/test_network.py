@@ -111,3 +111,11 @@ def test_a_failed_download_says_what_to_do(monkeypatch):
     nlp.add_pipe("sentence_orderer", config={"model": {"name": "owner/model"}})  # no download yet
     with pytest.raises(OSError, match="No space left.*Check the name, the connection.*nlp.to_disk"):
         nlp("It rained. We left.")
+
+
+def test_dropout_is_saved_and_acts_only_in_training(encoder):
+    made = checkpoint.new_network(Settings(str(encoder), None, 0, 0, 32, 10, 16, dropout=0.5))
+    network, texts = checkpoint.loads(checkpoint.dumps(made, whole=True)), counted_texts(1)
+    first, second = (network.train()(texts)[0][0] for _ in range(2))
+    assert not torch.allclose(first, second)
+    assert same_scores(*(network.predict(texts)[0] for _ in range(2)))
