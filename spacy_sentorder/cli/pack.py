@@ -1,5 +1,6 @@
 """Pack a training run for a machine that has no spaCy and no network. `training.bare` runs it."""
 
+import bz2
 import json
 import shutil
 import sys
@@ -7,9 +8,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import asdict, fields
 from itertools import accumulate
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
+import torch
 import typer
 from spacy.cli._util import parse_config_overrides
 from spacy.schemas import ConfigSchemaTraining
@@ -31,11 +33,19 @@ from ..training.samples import read_texts
 
 _PACKAGE = Path(__file__).parents[1]
 _RATES = 1000
+_STEPS_PER_DEVIATION = 16
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 
 
 @app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
-def pack(context: typer.Context, config: Path, output: Path) -> None:
+def pack(
+    context: typer.Context,
+    config: Path,
+    output: Path,
+    small: Annotated[
+        bool, typer.Option(help="Round the starting weights to half the size")
+    ] = False,
+) -> None:
     """Write the run that `spacy train CONFIG` would do, with its overrides, to a new folder."""
     check_unused(output)
     overrides = parse_config_overrides(list(context.args))
@@ -74,13 +84,24 @@ def pack(context: typer.Context, config: Path, output: Path) -> None:
     shutil.copytree(_PACKAGE, output / _PACKAGE.name, ignore=unwanted)
     (output / bare.PLAN).write_text(json.dumps(asdict(plan)), encoding="utf-8")
     copy = checkpoint.loads(checkpoint.dumps(network, whole=True))  # others may share it
-    (output / bare.START).write_bytes(checkpoint.dumps(copy.half(), whole=True))
+    if small:
+        _round(copy)
+    (output / bare.START).write_bytes(bz2.compress(checkpoint.dumps(copy.half(), whole=True)))
     bare.write_texts(output / bare.TRAIN, texts)
     rng = np.random.default_rng(dev.seed)
     bare.write_texts(output / bare.DEV, _sampler(dev).draw(held_out, rng))
     size = sum(path.stat().st_size for path in output.rglob("*"))
     print(f"Packed {len(texts):,} texts and the model in {output}: {size / 2**20:.1f} MiB.")
     print(f"In that folder, run: python -m {bare.__name__} . OUTPUT")
+
+
+@torch.no_grad()
+def _round(network: torch.nn.Module) -> None:
+    """Leave each matrix so few distinct values that it compresses well."""
+    for weight in network.parameters():
+        if weight.ndim > 1 and (spread := weight.float().std()) > 0:
+            step = (spread / _STEPS_PER_DEVIATION).log2().round().exp2()
+            weight.copy_((weight / step).round() * step)
 
 
 def _sampler(corpus: Corpus) -> Sampler:

@@ -1,6 +1,7 @@
 """Losses for one text, with their gradients. Each skips what the text or the model can't tell."""
 
-from collections.abc import Callable, Sequence
+import itertools
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -71,16 +72,23 @@ def position_loss(scores: Scores, truth: Truth) -> tuple[float, Scores]:
     return loss + float((error**2).mean() * SALIENCE_WEIGHT / 2), gradient
 
 
+def whole_loss(scores: Scores, truth: Truth) -> tuple[float, Scores]:
+    """What the two components learn together."""
+    (first, one), (second, other) = order_loss(scores, truth), position_loss(scores, truth)
+    return first + second, Scores(*map(np.add, one, other))
+
+
 def mean_loss(
     text_loss: Callable[[Scores, Truth], tuple[float, Scores]],
     scores: Sequence[Scores],
     truths: Sequence[Truth],
+    starmap: Callable[..., Iterable[tuple[float, Scores]]] = itertools.starmap,
 ) -> tuple[float, list[Scores]]:
     """Each text counts by its number of sentences, so that long ones are worth their cost."""
     total = sum(map(len, truths))
     loss, gradients = 0.0, []
-    for text_scores, truth in zip(scores, truths, strict=True):
-        own, gradient = text_loss(text_scores, truth)
+    found = starmap(text_loss, zip(scores, truths, strict=True))
+    for (own, gradient), truth in zip(found, truths, strict=True):
         share = len(truth) / total
         loss += share * own
         gradients.append(Scores(*(share * part for part in gradient)))

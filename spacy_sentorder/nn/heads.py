@@ -100,15 +100,12 @@ class Heads(nn.Module):
         before, successor, *judged = self._pairs(x, window).cpu().unbind(-1)
         before = before + self.earliness(x).cpu()
         precedence = before - before.mT
-        outputs: list[tuple[Tensor, ...]] = [
-            (precedence[i, :n, :n], successor[i, : n + 1, : n + 1], position[i, :n])
-            for i, n in enumerate(sizes)
-        ]
+        nodes = [n + 1 for n in sizes]
+        parts = [_pairs_of(precedence, sizes), _pairs_of(successor, nodes), _rows(position, sizes)]
         if self.traits:
             link, together = judged[0] + successor, judged[1] + judged[1].mT
-            for i, n in enumerate(sizes):
-                outputs[i] += link[i, : n + 1, : n + 1], together[i, :n, :n], traits[i, :n]
-        return outputs
+            parts += _pairs_of(link, nodes), _pairs_of(together, sizes), _rows(traits, sizes)
+        return list(zip(*parts, strict=True))
 
     def _pairs(self, x: Tensor, window: Tensor) -> Tensor:
         """The logits of each ordered pair, a few rows at a time so that memory stays small."""
@@ -126,6 +123,21 @@ class Heads(nn.Module):
             chosen = by_layout.take_along_dim(layout[..., None, None], dim=-2).squeeze(-2)
             logits[:, rows] = self.pair(hidden) + F.pad(chosen, (0, self.pair.out_features - 2))
         return logits
+
+
+def _rows(padded: Tensor, sizes: list[int]) -> Sequence[Tensor]:
+    """Split, since the gradient of each slice would be as large as the whole batch."""
+    return padded[_real(padded, sizes)].split(sizes)
+
+
+def _pairs_of(padded: Tensor, sizes: list[int]) -> Sequence[Tensor]:
+    real = _real(padded, sizes)
+    flat = padded[real[:, :, None] & real[:, None]].split([n * n for n in sizes])
+    return [own.view(n, n) for own, n in zip(flat, sizes, strict=True)]
+
+
+def _real(padded: Tensor, sizes: list[int]) -> Tensor:
+    return torch.as_tensor(np.arange(padded.shape[1]) < np.array(sizes)[:, None])
 
 
 def _pair_budget(like: Tensor) -> int:

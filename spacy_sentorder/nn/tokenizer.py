@@ -15,6 +15,12 @@ Window = list[list[int]]
 _CHARS_PER_PIECE = 16
 
 
+class Tokenized(str):
+    """A sentence that another process has already cut into pieces."""
+
+    pieces: list[int]
+
+
 class PieceTokenizer:
     def __init__(self, json: str, sentence_pieces: int, positions: int, running_text: bool) -> None:
         self.json = json
@@ -26,6 +32,8 @@ class PieceTokenizer:
 
     def pieces(self, sentence: str) -> list[int]:
         """A long sentence is read as its start and end, where the links to its neighbours are."""
+        if isinstance(sentence, Tokenized):
+            return sentence.pieces
         limit = self.sentence_pieces
         if isinstance(sentence, Passage):  # eight still share a window
             limit = max(limit, min(2 * limit, self.window_pieces // 8))
@@ -39,6 +47,11 @@ class PieceTokenizer:
             ids = self._encode(sentence).ids
         tail = limit // 4
         return ids if len(ids) <= limit else ids[: limit - tail] + ids[-tail:]
+
+    def ahead(self, sentence: str) -> Tokenized:
+        tokenized = Tokenized(sentence)
+        tokenized.pieces = self.pieces(sentence)
+        return tokenized
 
     def windows(self, sentences: Sequence[str]) -> list[Window]:
         """Windows of about equal length. They keep the sentences' order, which must be blind."""

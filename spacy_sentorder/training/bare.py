@@ -2,32 +2,41 @@
 
 import argparse
 import bz2
+import itertools
 import json
 import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
-from itertools import count
+from itertools import chain, count, islice
+from math import ceil
+from multiprocessing import Pool
 from pathlib import Path
 from statistics import fmean
 from time import monotonic
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
+import torch
+from torch.utils.data import DataLoader, IterableDataset, get_worker_info
 
 from ..annotations.truth import describe, true_order
 from ..decode.posterior import Posterior
-from ..ml.losses import mean_loss, order_loss, position_loss
+from ..ml.losses import mean_loss, whole_loss
 from ..nn import checkpoint
 from ..nn.base import Network
 from ..nn.devices import CPU, find_device
+from ..nn.network import OnePass
+from ..nn.tokenizer import PieceTokenizer
 from ..nn.trainer import Trainer
 from ..segment.normalization import normalize
 from .damage import Text
 from .epochs import Sampler, batch_by_length
 from .metrics import order_metrics
 
-PLAN, START, TRAIN, DEV = "plan.json", "start.safetensors", "train.jsonl.bz2", "dev.jsonl.bz2"
+PLAN, START = "plan.json", "start.safetensors.bz2"
+TRAIN, DEV = "train.jsonl.bz2", "dev.jsonl.bz2"
 _TOKEN = re.compile(r"\w+|\S")
 _REPORTS = 10
 
@@ -60,26 +69,50 @@ def read_texts(path: Path) -> list[Text]:
         ]
 
 
+@dataclass
+class Batches(IterableDataset[list[Text]]):
+    """Endless, and ready for the network. Each of a loader's workers takes a share of an epoch."""
+
+    texts: Sequence[Text]
+    plan: Plan
+    tokenizer: PieceTokenizer
+
+    def __iter__(self) -> Iterator[list[Text]]:
+        return batch_by_length(self._epochs(), _size, self.plan.words, self.plan.pool)
+
+    def _epochs(self) -> Iterator[Text]:
+        sampler, worker = Sampler(**self.plan.sampler), get_worker_info()
+        first, step = (worker.id, worker.num_workers) if worker else (0, 1)
+        shuffler = np.random.default_rng([sampler.seed, first, step])
+        epochs = (
+            sampler.draw(self.texts, np.random.default_rng([sampler.seed, i])) for i in count()
+        )
+        for text in islice(chain.from_iterable(epochs), first, None, step):
+            sentences, truth = _shuffled(text, shuffler)
+            yield Text([*map(self.tokenizer.ahead, sentences)], truth)
+
+
 def train(
-    network: Network, texts: Sequence[Text], plan: Plan, seconds: float
+    network: OnePass, texts: Sequence[Text], plan: Plan, seconds: float, workers: int = 0
 ) -> Iterator[tuple[float, float]]:
     """Yields the share of the run that is done, and the loss, after each step. The rate follows
     the steps or the time, whichever is running out faster."""
     trainer, start, done = Trainer(network), monotonic(), 0.0
     shares = np.linspace(0, 1, len(plan.rates))
-    batches = batch_by_length(_epochs(texts, Sampler(**plan.sampler)), _size, plan.words, plan.pool)
-    for step, batch in enumerate(batches, 1):
-        scores, backprop = trainer.forward([text.sentences for text in batch])
-        total = 0.0
-        for text_loss in (order_loss, position_loss):
-            loss, gradients = mean_loss(text_loss, scores, [text.truth for text in batch])
+    batches = Batches(texts, plan, network.tokenizer)
+    # Without `collate_fn`, the loader would turn the truths into tensors.
+    loader = DataLoader(batches, batch_size=None, num_workers=ceil(workers / 2), collate_fn=list)
+    with Pool(workers) if workers else nullcontext(itertools) as pool:
+        for step, batch in enumerate(loader, 1):
+            scores, backprop = trainer.forward([text.sentences for text in batch])
+            truths = [text.truth for text in batch]
+            loss, gradients = mean_loss(whole_loss, scores, truths, pool.starmap)
             backprop(gradients)
-            total += loss
-        trainer.step(float(np.interp(done, shares, plan.rates)), **plan.optimizer)
-        done = min(1.0, max(step / plan.steps, (monotonic() - start) / seconds))
-        yield done, total
-        if done == 1:
-            return
+            trainer.step(float(np.interp(done, shares, plan.rates)), **plan.optimizer)
+            done = min(1.0, max(step / plan.steps, (monotonic() - start) / seconds))
+            yield done, loss
+            if done == 1:
+                return
 
 
 def tau(network: Network, texts: Sequence[Text]) -> float:
@@ -91,12 +124,6 @@ def tau(network: Network, texts: Sequence[Text]) -> float:
         for text, own in zip(texts, scores, strict=True)
         for order in [Posterior.of(own, scales).best()]
     )
-
-
-def _epochs(texts: Sequence[Text], sampler: Sampler) -> Iterator[Text]:
-    for epoch in count():
-        rng = np.random.default_rng([sampler.seed, epoch])
-        yield from (_shuffled(text, rng) for text in sampler.draw(texts, rng))
 
 
 def _shuffled(text: Text, rng: np.random.Generator) -> Text:
@@ -115,6 +142,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     parser.add_argument("--gpu-id", type=int, default=0, help="or -1 for the CPU")
     parser.add_argument("--steps", type=int, help="in place of the config's")
     parser.add_argument("--minutes", type=float, default=np.inf, help="finish within this time")
+    parser.add_argument("--workers", type=int, default=0, help="processes that keep a GPU busy")
     args = parser.parse_args(arguments)
     plan = Plan(**json.loads((args.pack / PLAN).read_bytes()))
     plan.steps = plan.steps if args.steps is None else args.steps
@@ -124,11 +152,14 @@ def main(arguments: Sequence[str] | None = None) -> None:
         raise ValueError(f"{saved} exists. Name another folder.")
     device = find_device(f"gpu:{args.gpu_id}") if args.gpu_id >= 0 else CPU
     args.output.mkdir(parents=True, exist_ok=True)
-    network = checkpoint.loads((args.pack / START).read_bytes()).to(device)
+    torch.manual_seed(plan.sampler["seed"])
+    start = bz2.decompress((args.pack / START).read_bytes())
+    network = cast(OnePass, checkpoint.loads(start)).to(device)
     texts, dev = read_texts(args.pack / TRAIN), read_texts(args.pack / DEV)
     print(f"{len(texts):,} texts on {device}. Dev tau {tau(network, dev):.3f}", flush=True)
     losses, reported = [], 0
-    for step, (done, loss) in enumerate(train(network, texts, plan, 60 * args.minutes), 1):
+    steps = train(network, texts, plan, 60 * args.minutes, args.workers)
+    for step, (done, loss) in enumerate(steps, 1):
         losses.append(loss)
         if int(done * _REPORTS) > reported:
             draft = saved.with_suffix(".incomplete")

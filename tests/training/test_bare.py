@@ -1,15 +1,19 @@
+import bz2
 import json
 import os
 import subprocess
 import sys
+from itertools import islice
 
 import pytest
 import srsly
 from helpers import ROOT, counted_texts
+from torch.utils.data import DataLoader
 from typer.testing import CliRunner
 
 from spacy_sentorder import load, make_doc
 from spacy_sentorder.cli.pack import app
+from spacy_sentorder.nn import checkpoint
 from spacy_sentorder.training import bare
 
 BARRED = ["spacy", "thinc", "srsly", "typer", "huggingface_hub", "transformers", "pyarrow"]
@@ -34,8 +38,10 @@ def pack(encoder, tmp_path_factory):
         "training.optimizer.learn_rate.rate": 0.01,
     }
     options = [f"--{name}={value}" for name, value in settings.items()]
-    result = CliRunner().invoke(app, [f"{ROOT}/configs/fast.cfg", f"{folder}/pack", *options])
-    assert result.exit_code == 0, result.exception
+    for output in (["pack"], ["small", "--small"]):
+        arguments = [f"{ROOT}/configs/fast.cfg", f"{folder}/{output[0]}", *output[1:], *options]
+        result = CliRunner().invoke(app, arguments)
+        assert result.exit_code == 0, result.exception
     return folder / "pack"
 
 
@@ -49,12 +55,35 @@ def test_a_pack_holds_the_configs_run_and_no_markers(pack):
     assert len(bare.read_texts(pack / bare.DEV)) == 20
 
 
+def test_a_small_pack_starts_from_nearly_the_same_weights(pack):
+    files = [(pack.parent / name / bare.START).read_bytes() for name in ("pack", "small")]
+    assert len(files[1]) < 0.7 * len(files[0])
+    exact, rounded = (checkpoint.loads(bz2.decompress(own)).state_dict() for own in files)
+    for name, tensor in exact.items():
+        assert (rounded[name] - tensor).float().norm() <= 0.03 * tensor.float().norm()
+
+
+def test_workers_share_an_epoch_and_tokenize_as_the_network_does(pack):
+    plan = bare.Plan(**json.loads((pack / bare.PLAN).read_bytes()))
+    plan.sampler, plan.words, plan.pool = {"train": True}, 1, 1
+    tokenizer = checkpoint.loads(bz2.decompress((pack / bare.START).read_bytes())).tokenizer
+    texts = bare.read_texts(pack / bare.DEV)
+    batches = bare.Batches(texts, plan, tokenizer)
+    loader = DataLoader(batches, batch_size=None, num_workers=2, collate_fn=list)
+    found = [text for [text] in islice(loader, len(texts))]
+    assert sorted(sorted(own.sentences) for own in found) == sorted(
+        sorted(own.sentences) for own in texts
+    )
+    assert all(s.pieces == tokenizer.pieces(str(s)) for text in found for s in text.sentences)
+
+
 def test_a_pack_trains_without_spacy_and_the_result_orders_text(pack, tmp_path):
     script = (
         f"import sys, spacy_sentorder; sys.modules.update(dict.fromkeys({BARRED}));"
         "from spacy_sentorder.training import bare; print(bare.__file__); bare.main()"
     )
     command = [sys.executable, "-c", script, ".", tmp_path, "--gpu-id=-1", "--steps=80"]
+    command.append("--workers=1")
     lines = subprocess.check_output(command, cwd=pack, text=True).splitlines()
     assert os.path.samefile(lines[0], pack / "spacy_sentorder/training/bare.py")
     assert float(lines[1].split()[-1]) < 0.5 and float(lines[-1].split()[-1]) > 0.9
