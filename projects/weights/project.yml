@@ -1,7 +1,7 @@
 title: "The shipped weights"
 description: >-
   Train `base` and `fast` in stages, and calibrate them. To ship one, copy the file in
-  training/base or training/fast to spacy_sentorder/weights/. See docs/training.md.
+  training/base, training/fast or training/sections to spacy_sentorder/weights/. See docs/training.md.
 
 vars:
   # Where the corpora are, as a path without spaces. All projects share the folder.
@@ -57,6 +57,7 @@ assets:
 
 workflows:
   base: [base-prose, held-out, base-finish]
+  sections: [section-head]
   fast: [fast-prose, fast-abstracts, fast-even, fast-genres, held-out, fast-finish]
 
 commands:
@@ -88,10 +89,19 @@ commands:
     deps: ["blends/broad.yml", "training/base-prose"]
     outputs: ["training/base-broad"]
 
+  - name: section-head
+    help: "Train the small network that both models ask where a long text's sections start"
+    script:
+      - "${vars.step} verify ${vars.data} wikipedia_long wikipedia_articles techdocs guides wikipedia books arxiv sotu"
+      - "${vars.step} mix blends/sections.yml ${vars.data} corpus/sections --texts 13500 --dev-texts 0"
+      - "${vars.step} sections corpus/sections/train.jsonl training/sections"
+    deps: ["blends/sections.yml"]
+    outputs: ["training/sections"]
+
   - name: held-out
     help: "Blend the dev splits that both models are calibrated on"
     script:
-      - "${vars.step} verify ${vars.data} acl arxiv wikipedia simplewiki books techdocs guides howto news wikipedia_articles pages"
+      - "${vars.step} verify ${vars.data} acl arxiv wikipedia simplewiki books techdocs guides howto news wikipedia_articles wikipedia_long pages"
       - "${vars.step} mix blends/calibration.yml ${vars.data} corpus/calibration --texts 0 --dev-texts 2000"
     deps: ["blends/calibration.yml"]
     outputs: ["corpus/calibration"]

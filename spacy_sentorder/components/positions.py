@@ -1,7 +1,6 @@
 """The `position_distribution` component."""
 
 from collections.abc import Callable, Iterable
-from functools import partial
 from itertools import pairwise
 from math import isnan
 from typing import Any
@@ -21,7 +20,7 @@ from ..judge.summaries import cover, fill, prominence, salience_of
 from ..ml.losses import position_loss
 from ..segment.tree import paragraphs
 from .base import DEFAULT_MODEL, Prediction, Scored, SentenceSetPipe, Wanted, check_choice
-from .sets import MARGIN, ScoredSet, find_passages, stitched
+from .sets import MARGIN, ScoredSet, find_passages, section_evidence
 
 _readers: "WeakKeyDictionary[Doc, ref[PositionDistribution]]" = WeakKeyDictionary()
 
@@ -136,7 +135,7 @@ class PositionDistribution(SentenceSetPipe):
         """A sentence without text gets a flat PPD, and no place in the summary."""
         for doc, (sentences, sets, unread) in zip(docs, scores, strict=True):
             ppd = _ppd(sets["whole"][0], len(sentences)) if "whole" in sets else None
-            changes = self._topic_changes(sentences, sets)
+            changes = self._topic_changes(sentences, sets, doc.lang_)
             starts = self._section_starts(sentences, changes, None if _judged(sets) else ppd)
             records: list[Record] = [
                 {"section": index in starts, "topic_change": None if isnan(change) else change}
@@ -175,10 +174,12 @@ class PositionDistribution(SentenceSetPipe):
         for record in records[:1]:
             record["summaries"] = [self.summary_size, *weights]
 
-    def _topic_changes(self, sentences: list[Sentence], sets: Scored) -> Floats:
+    def _topic_changes(self, sentences: list[Sentence], sets: Scored, lang: str) -> Floats:
         """The log-odds that each sentence starts a section, or NaN where it wasn't judged."""
-        judge = partial(boundary_logits, weights=self.calibration.sections)
-        return stitched(sets["sections"] if _judged(sets) else [], judge, len(sentences))
+        if not _judged(sets):
+            return np.full(len(sentences), np.nan)
+        evidence = section_evidence(sentences, sets["sections"], self._stop_words, lang)
+        return boundary_logits(*evidence, self.calibration.sections)
 
     def _section_starts(
         self, sentences: list[Sentence], changes: Floats, ppd: Floats | None
@@ -192,8 +193,7 @@ class PositionDistribution(SentenceSetPipe):
                 range(*np.searchsorted(read, [paragraph.start, paragraph.stop]))
                 for paragraph in paragraphs(leaves_of(sentences))
             ]
-            weights = self.calibration.sections
-            found = read[section_starts(changes[read], [p for p in parts if p], weights)].tolist()
+            found = read[section_starts(changes[read], [p for p in parts if p])].tolist()
         headed = [
             index
             for index, (before, leaf) in enumerate(pairwise(leaves_of(sentences)), 1)

@@ -1,6 +1,6 @@
 """The sets of sentences that a model scores, and the passages that a long text is judged in."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -10,6 +10,8 @@ from ..decode.calibration import Scales
 from ..decode.posterior import Posterior
 from ..decode.scores import Floats, Scores
 from ..judge.passages import cut_passages, stitch
+from ..judge.sections import boundary_evidence
+from ..nn.sections import start_logits
 
 MARGIN = 2
 """The sentences that a passage borrows from each neighbour, for coherence and sections."""
@@ -43,6 +45,15 @@ def find_passages(
     return [readable[p.start : p.stop] for p in passages if len(p) > 1]
 
 
-def stitched(passages: Sequence[ScoredSet], judge: Callable[[Scores], Floats], n: int) -> Floats:
-    """What `judge` says of each of a Doc's n sentences, or NaN where it wasn't asked."""
-    return stitch([sorted(p.members) for p in passages], [judge(p.as_given()) for p in passages], n)
+def section_evidence(
+    sentences: Sequence[Sentence],
+    passages: Sequence[ScoredSet],
+    stop_words: Collection[str],
+    lang: str,
+) -> tuple[Floats, Floats | None]:
+    """For `boundary_logits`: what the model and the section head say of each sentence, or NaN."""
+    rows = [boundary_evidence(own.as_given()) for own in passages]
+    evidence = stitch([sorted(own.members) for own in passages], rows, len(sentences))
+    read = [index for index, sentence in enumerate(sentences) if sentence.text]
+    head = start_logits([sentences[index].normal for index in read], stop_words, lang == "en")
+    return evidence, None if head is None else stitch([read], [head], len(sentences))

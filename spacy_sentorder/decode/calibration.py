@@ -17,10 +17,8 @@ class Scales(NamedTuple):
 class SectionWeights(NamedTuple):
     evidence: tuple[float, ...]
     """One for each column of `boundary_evidence`."""
-    even_length: float
-    most_odds: float
-    """A longer text has longer sections, so the odds that a start needs grow with the text: from
-    even at `even_length` sentences up to these."""
+    with_head: tuple[float, ...]
+    """The same for a text that the section head has read, and last one for its log-odds."""
 
 
 class SummaryWeights(NamedTuple):
@@ -79,14 +77,14 @@ class Calibration(NamedTuple):
 
     @classmethod
     def from_dict(cls, stored: Mapping[str, Any]) -> "Calibration":
-        sections = stored["sections"] | {"evidence": tuple(stored["sections"]["evidence"])}
+        sections = (tuple(stored["sections"].get(name, ())) for name in SectionWeights._fields)
         findings, kinds = stored.get("findings", {}), FindingWeights._fields
         whole = findings.keys() >= {*kinds}
         return cls(
             Scales(**stored["scales"]),
             stored["move_margin"],
             tuple(stored["flow"]),
-            SectionWeights(**sections),
+            SectionWeights(*sections),
             SummaryWeights(**stored["summaries"]),
             FindingWeights(*(tuple(findings[k]) for k in kinds)) if whole else UNFITTED,
             tuple(stored.get("prose", ())),
@@ -97,8 +95,11 @@ FORMAT_3 = Calibration(
     Scales(0.15, 0.42, 0.69),
     1.3,
     (0.49, 0.28, 1.39, -0.45),
-    SectionWeights((-0.69, -0.15, 0.27, 0.35, -0.12, 0.73, -0.66), 30, 6),
+    SectionWeights(
+        (-0.69, -0.15, 0.27, 0.35, -0.12, 0.73, -0.66),
+        (-0.26, 0.08, 0.02, 0.01, -0.26, 0.46, 0.23, 0.52),
+    ),
     SummaryWeights(0.3, 2.0, 0.3, 0.05, 0.5, 0.14, 0.15),
 )
-"""What all models shared up to format 3. Old checkpoints and Docs need these, so they never change.
-A new model starts from them too, until it is calibrated."""
+"""For all models up to format 3. Old checkpoints and Docs need these, so they never change. A new
+model starts from them too, until it is calibrated."""

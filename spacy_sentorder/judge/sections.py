@@ -6,13 +6,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..decode.calibration import SectionWeights
-from ..decode.scores import Floats, Scores
+from ..decode.scores import Floats, Scores, log_sigmoid, sigmoid
 from .positions import expected_quantiles
 
 REACH = 3
 LEAST_FALL = 0.25
 """The fall in expected quantile, as a share of its range, that ends a rising run."""
-_CONTEXT = 4
+SHORT = 16
+"""Below this many sentences the section head tells little, and each gap is judged alone."""
+_LEAST, _SURE = -3.0, 1.0
+"""The log-odds below which no section starts, and above which one does at any peak."""
+_CONTEXT, _PEAK, _FARTHEST = 4, 2, 30
 _LONGEST_PARAGRAPH = 20
 """A longer paragraph is taken for text that has lost its breaks."""
 
@@ -37,27 +41,36 @@ def boundary_evidence(scores: Scores) -> Floats:
     return evidence
 
 
-def boundary_logits(scores: Scores, weights: SectionWeights) -> Floats:
-    return boundary_evidence(scores) @ np.array(weights.evidence)
+def boundary_logits(evidence: Floats, head: Floats | None, weights: SectionWeights) -> Floats:
+    """`head` has the section head's log-odds, if it has read the text."""
+    if head is None or not weights.with_head:
+        return evidence @ np.array(weights.evidence)
+    return np.c_[evidence, head] @ np.array(weights.with_head)
 
 
-def section_starts(
-    logits: Floats, paragraphs: Sequence[range], weights: SectionWeights
-) -> list[int]:
-    """The first sentence of each section after the first. Paragraphs stay whole."""
-    logits = logits.copy()
+def section_starts(logits: Floats, paragraphs: Sequence[range]) -> list[int]:
+    """The first sentence of each section after the first. Paragraphs stay whole.
+
+    Peaks are taken from the highest down, if the pairs of sentences that one newly parts are more
+    likely in two sections than in one. The pairs lie half a section apart, as for Pk.
+    """
+    n, logits = len(logits), np.nan_to_num(logits, nan=-np.inf)
     for paragraph in paragraphs if len(paragraphs) > 1 else ():
         if 0 < len(paragraph) <= _LONGEST_PARAGRAPH:
             # What was spread over every sentence now lies on the paragraph's first.
             logits[paragraph.start] += np.log(len(paragraph)) / 2
             logits[paragraph.start + 1 : paragraph.stop] = -np.inf
     logits[:2] = logits[-1:] = -np.inf  # a section has two sentences at least
-    least = np.log(np.clip(len(logits) / weights.even_length, 1, weights.most_odds))
+    apart = 1 if n < SHORT else min(_FARTHEST, max(1, round(n / (1 + sigmoid(logits).sum()) / 2)))
+    unbroken = log_sigmoid(-logits).cumsum()
+    gains = 1 - 2 * np.exp(unbroken[apart:] - unbroken[:-apart])
     starts = []
     for index in np.argsort(-logits, kind="stable").tolist():
-        if logits[index] >= least:
+        parted = gains[max(0, index - apart) : index]
+        if logits[index] > _SURE or (logits[index] > _LEAST and parted.sum() > 0):
             starts.append(index)
-            logits[max(0, index - REACH) : index + REACH + 1] = -np.inf
+            parted[:] = 0
+            logits[max(0, index - _PEAK) : index + _PEAK + 1] = -np.inf
     return sorted(starts)
 
 

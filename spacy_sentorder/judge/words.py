@@ -17,12 +17,14 @@ _USUAL, _UNSEEN = 0.25, 100
 """In a very short text all words are new, so this share of this many more words is counted in."""
 
 
+def stems_of(text: str, stop_words: Collection[str]) -> set[str]:
+    return {word[:_STEM].removesuffix("s") for word in words_of(text) if word not in stop_words}
+
+
 def wording(texts: Sequence[str], stop_words: Collection[str]) -> Floats:
     """For each sentence or block, the logs of its number of content words and of those that its
     neighbours share; and the share that no other has, less that of the whole text."""
-    stems = [
-        {w[:_STEM].removesuffix("s") for w in words_of(own) if w not in stop_words} for own in texts
-    ]
+    stems = [stems_of(own, stop_words) for own in texts]
     counts = Counter(stem for own in stems for stem in own)
     once = sum(count == 1 for count in counts.values())
     usual = (once + _USUAL * _UNSEEN) / (counts.total() + _UNSEEN)

@@ -137,6 +137,11 @@ def test_the_papers_methods():
 @pytest.mark.parametrize("sizes", [[6], [5, 4], [7, 30, 5, 12, 9]])
 def test_sections_cover_the_doc_and_follow_its_topics(oracle, sizes):
     parts = [numbered(*range(100 * i, 100 * i + size)) for i, size in enumerate(sizes)]
+    subjects = ["hives and bees", "railway bridges", "income tax", "garden soil", "choir songs"]
+    parts = [
+        [sentence.replace("went", f"on {subject} went") for sentence in part]
+        for part, subject in zip(parts, subjects, strict=False)
+    ]
     doc = oracle("\n " + " ".join(sum(parts, [])) + "\n")
     assert "".join(section.text_with_ws for section in doc._.section_spans) == doc.text
     assert [section.text.strip() for section in doc._.section_spans] == list(map(" ".join, parts))
@@ -144,8 +149,8 @@ def test_sections_cover_the_doc_and_follow_its_topics(oracle, sizes):
 
 def test_sections_keep_paragraphs_whole():
     logits = np.array([-9, -9, -9, 3, 1, -9, -9, -9.0])
-    assert section_starts(logits, [range(8)], FORMAT_3.sections) == [3]
-    assert section_starts(logits, [range(4), range(4, 8)], FORMAT_3.sections) == [4]
+    assert section_starts(logits, [range(8)]) == [3]
+    assert section_starts(logits, [range(4), range(4, 8)]) == [4]
 
 
 def test_headings_start_sections(oracle):
@@ -164,8 +169,14 @@ def test_roles(oracle):
     assert [sent._.role for sent in doc.sents] == ["closing", "opening", "body"]
 
 
-def test_a_longer_text_needs_more_evidence_for_a_section():
+def test_evidence_that_is_spread_over_some_gaps_starts_one_section_at_its_peak():
+    logits = np.full(100, -9.0)
+    logits[20], logits[58:63] = -0.8, [-1.5, -1, -0.8, -1, -1.5]
+    assert section_starts(logits, []) == [60]
+    assert section_starts(logits[55:66], []) == []
+
+
+def test_a_sure_section_may_be_short_in_a_text_of_long_ones():
     logits = np.full(200, -9.0)
-    logits[[5, 15]] = 1, 3
-    assert section_starts(logits[:20], [], FORMAT_3.sections) == [5, 15]
-    assert section_starts(logits, [], FORMAT_3.sections) == [15]
+    logits[[100, 104, 108]] = 5, 2, 5
+    assert section_starts(logits, []) == [100, 104, 108]

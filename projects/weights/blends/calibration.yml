@@ -9,5 +9,7 @@
 - {corpus: howto, share: 5, cap: 0.35}
 - {corpus: news, share: 4, longest: 8, cap: 0.4}
 # For sections.
-- {corpus: wikipedia_articles, share: 8, longest: 14}
-- {corpus: wikipedia_articles, share: 4, longest: 60}
+- {corpus: wikipedia_articles, share: 2.5, longest: 14}
+- {corpus: wikipedia_long, share: 1.2, longest: 200}
+- {corpus: techdocs, share: 1.5, longest: 200, cap: 0.2}
+- {corpus: guides, share: 1, longest: 200, cap: 0.3}

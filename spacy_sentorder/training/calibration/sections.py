@@ -1,21 +1,18 @@
-"""Fit the rule that starts sections."""
-
-from itertools import accumulate, chain
+"""Fit the weights that start sections."""
 
 import numpy as np
 from spacy.util import minibatch
 
-from ...components.sets import MARGIN, find_passages, stitched
-from ...decode.calibration import SectionWeights
+from ...components.sets import MARGIN, find_passages, section_evidence
+from ...decode.calibration import FORMAT_3, SectionWeights
 from ...decode.scores import Floats
 from ...judge import fitting
-from ...judge.sections import boundary_evidence, section_starts
 from ..damage import Text
-from ..metrics import pk
 from ..samples import Sample, starts_of
+from ..sections import joined
 from .reading import Reader
 
-_MOST_ARTICLES, _MOST_JOINED, _JOINED_TEXTS = 60, 10, 8
+_MOST_ARTICLES, _MOST_JOINED, _JOINED_TEXTS = 150, 10, 8
 
 
 def fit_sections(
@@ -25,23 +22,26 @@ def fit_sections(
     named = ((own.sentences, starts_of(own.record, "sections")) for own in samples)
     articles = [(text, starts) for text, starts in named if starts][:_MOST_ARTICLES]
     for parts in list(minibatch(pool, _JOINED_TEXTS))[:_MOST_JOINED]:
-        sizes = [len(part.sentences) for part in parts[:-1]]
-        articles.append(([*chain(*(part.sentences for part in parts))], [0, *accumulate(sizes)]))
-    found = []
+        articles.append(joined([part.sentences for part in parts]))
+    alone, with_head, nlp = [], [], reader.nlp
     for text, starts in articles:
         [sentences] = reader.sentences([text])
         wanted = {"passages": find_passages(sentences, range(len(sentences)), MARGIN)}
         [scored] = reader.pipe.read_sets([(sentences, wanted)])
-        evidence = stitched(scored["passages"], boundary_evidence, len(sentences))
-        if evidence.ndim == 2:
-            found.append((np.nan_to_num(evidence), starts))
-    labels = [np.isin(np.arange(1, len(evidence)), starts) for evidence, starts in found]
-    rows = np.concatenate([evidence[1:] for evidence, _ in found])
-    fitted = start._replace(evidence=fitting.logistic(rows, np.concatenate(labels), start.evidence))
+        if passages := scored["passages"]:
+            words = nlp.Defaults.stop_words, nlp.lang or "xx"
+            evidence, head = section_evidence(sentences, passages, *words)
+            labels = np.isin(np.arange(len(sentences)), starts)
+            alone.append(np.c_[evidence, labels][1:])
+            if head is not None:
+                with_head.append(np.c_[evidence, head, labels][1:])
+    return SectionWeights(
+        _fit(alone, start.evidence), _fit(with_head, start.with_head or FORMAT_3.sections.with_head)
+    )
 
-    def errors(own: SectionWeights) -> Floats:
-        return np.array(
-            [pk(s, section_starts(e @ own.evidence, [], own), len(e)) for e, s in found]
-        )
 
-    return fitting.descend(fitted, ("even_length", "most_odds"), errors)
+def _fit(texts: list[Floats], start: tuple[float, ...]) -> tuple[float, ...]:
+    """Each row ends with its label."""
+    rows = np.concatenate([np.zeros((0, len(start) + 1)), *texts])
+    rows = rows[np.isfinite(rows).all(axis=1)]
+    return fitting.logistic(rows[:, :-1], rows[:, -1], start)
