@@ -2,6 +2,7 @@
 
 import subprocess
 from difflib import SequenceMatcher
+from functools import cache
 from pathlib import Path
 
 from ..io.formats import STDIN
@@ -11,17 +12,15 @@ from ..segment.lines import LINE_END, Range, line_starts
 class Revision:
     def __init__(self, name: str, encoding: str) -> None:
         self._name, self._encoding = name, encoding
-        self._trees: dict[Path, dict[str, str]] = {}
+        self._root, self._tree = cache(_root), cache(self._blobs)
 
     def text_of(self, file: Path) -> str:
         """As it was then, under any name. A new file was empty."""
         if file == STDIN:
             raise ValueError("--since needs files in a git repository, not standard input.")
         path = file.resolve()
-        root = Path(_git(path.parent, "rev-parse", "--show-toplevel").decode().rstrip("\n"))
-        if root not in self._trees:
-            self._trees[root] = self._blobs(root)
-        blob = self._trees[root].get(path.relative_to(root).as_posix())
+        root = self._root(path.parent)
+        blob = self._tree(root).get(path.relative_to(root).as_posix())
         old = _git(root, "cat-file", "blob", blob) if blob else b""
         return old.decode(self._encoding, errors="replace")
 
@@ -54,6 +53,10 @@ def changed_ranges(old: str, new: str) -> list[Range]:
         if any(after[start:stop]):
             ranges.append((starts[start], starts[stop]))
     return ranges
+
+
+def _root(folder: Path) -> Path:
+    return Path(_git(folder, "rev-parse", "--show-toplevel").decode().rstrip("\n"))
 
 
 def _git(folder: Path, *arguments: str) -> bytes:

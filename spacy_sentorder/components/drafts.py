@@ -110,11 +110,7 @@ class Draft:
     def _as_one(self, unit: range) -> int:
         """A step reads as its first paragraph."""
         leaves, (head, *rest) = self.leaves, unit
-        if not (
-            more := list(
-                takewhile(lambda i: leaves[i].gap == "sentence" and not leaves[i].item, rest)
-            )
-        ):
+        if not (more := [*takewhile(lambda i: leaves[i].goes_on, rest)]):
             return head
         text = " ".join(leaves[index].text for index in (head, *more))
         self.sentences.append(self.sentences[head].through(self.sentences[more[-1]], text))

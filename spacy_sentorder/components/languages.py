@@ -20,7 +20,7 @@ def without_foreign(
         return sum(len(sentences[index].text) for extent in extents for index in extent)
 
     whole, leaves = range(len(sentences)), enumerate(leaves_of(sentences))
-    parts = runs(0, [i for i, leaf in leaves if leaf.item or leaf.gap != "sentence"], len(whole))
+    parts = runs(0, [i for i, leaf in leaves if not leaf.goes_on], len(whole))
     foreign = {part: found for part in parts if (found := language(part))}
     unread = language(whole) if len(parts) > 1 and not foreign else None
     if 2 * size(list(foreign)) > size([whole]):

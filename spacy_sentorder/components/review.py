@@ -28,7 +28,7 @@ _UNSEEN = 10
 """Sentences added to a text's length, so that a very short one isn't judged rashly."""
 
 
-@dataclass
+@dataclass(eq=False)
 class Case:
     part: Part
     members: list[int]
@@ -69,6 +69,7 @@ class Review:
         read = self.wanted - (self.muted["misplaced"] & self.muted["off-topic"])
         cases = map(Case, draft.parts, draft.members)
         self.cases = [case for case in cases if not read.isdisjoint(case.part.leaves)]
+        self._alone: dict[Case, list[Suspect]] = {}
 
     @cached_property
     def wording(self) -> Floats:
@@ -90,6 +91,7 @@ class Review:
         posterior = own.posterior(self.calibration.scales).take(_places(own, case.members))
         margin, swaps = self.calibration.move_margin, case.part.kind == "steps"
         case.own, case.repair = own, best_repair(posterior, margin, case.part.held, swaps)
+        self._alone[case] = [*self._suspects_alone(case, _arranged(own, case.members))]
 
     def doubts(self, case: Case) -> Floats:
         """From a part alone, the log-odds of its repair and of its likeliest stray; and for a lone
@@ -97,7 +99,7 @@ class Review:
         weights, odds = self.calibration.findings, dict.fromkeys(("repair", "stray"), -np.inf)
         if case.part.kind != "prose":
             return np.full(3, -np.inf)
-        for own in self.suspects_alone(case):
+        for own in self._alone.get(case, ()):
             odds[own.kind] = max(odds[own.kind], own.odds(weights))
         first, *rest = case.members
         words = np.append(self.wording[first], 1)
@@ -114,12 +116,10 @@ class Review:
 
     def suspects(self, case: Case) -> Iterator[Suspect]:
         """Each fault that it might have."""
-        return chain(self.suspects_alone(case), self.suspects_in_context(case))
+        return chain(self._alone.get(case, ()), self.suspects_in_context(case))
 
-    def suspects_alone(self, case: Case) -> Iterator[Suspect]:
-        if not case.own:
-            return
-        own, kind = _arranged(case.own, case.members), case.part.kind
+    def _suspects_alone(self, case: Case, own: Scores) -> Iterator[Suspect]:
+        kind = case.part.kind
         if case.repair:
             yield Suspect("repair", case, findings.repair_evidence(own, case.repair, kind))
         if kind == "prose" and own.together.size:

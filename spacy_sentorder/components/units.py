@@ -113,10 +113,9 @@ def _as_units(
         moved |= placed(own.units, own.posterior(scales).best().tolist())
     order, read = arrange(len(sentences), moved), sentences.copy()
     leaves = leaves_of(sentences)
-    goes_on = [leaf.gap == "sentence" and not leaf.item for leaf in leaves]
     for head, *rest in chain(*sets):
         if sentences[head].text:
-            part = head, *takewhile(goes_on.__getitem__, rest)
+            part = head, *takewhile(lambda i: leaves[i].goes_on, rest)
             text = " ".join(sentences[order[i]].normal for i in part)
         else:
             part = head, *rest

@@ -44,7 +44,7 @@ def find_repeats(text: str, leaves: Sequence[Leaf]) -> Iterator[Repeat]:
     tokens = [_TOKEN.findall(text, leaf.start, leaf.end) if leaf.text else [] for leaf in leaves]
     words = [tuple(token.lower() for token in own) for own in tokens]
     sets, counts = list(map(set, words)), Counter(words)
-    paragraphs = list(accumulate(leaf.gap != "sentence" or leaf.item for leaf in leaves))
+    paragraphs = list(accumulate(not leaf.goes_on for leaf in leaves))
     passages = list(accumulate(not leaf.text or leaf.text.endswith(":") for leaf in leaves))
     sections = list(accumulate(bool(leaf.heading) for leaf in leaves))
     alone = Counter(paragraphs)

@@ -45,7 +45,7 @@ class Reading(NamedTuple):
     @classmethod
     def of(cls, texts: Sequence[str], stop_words: Collection[str], english: bool) -> "Reading":
         n, places = len(texts), np.arange(len(texts))
-        sizes = np.full(n, n), places + 1, n - places, [len(text) + 1 for text in texts]
+        sizes = np.full(n, n), places + 1, n - places, np.array([*map(len, texts)]) + 1
         numbers = np.c_[cohesion(texts, stop_words), np.log(sizes).T - 4]
         tokens = [_TOKEN.findall(_DIGIT.sub("0", text.lower())) or [""] for text in texts]
         words = [word[:_LETTERS] for own in tokens for word in own[:_WORDS]]
@@ -74,7 +74,8 @@ class SectionHead(nn.Module):
         def padded(rows: Tensor) -> Tensor:
             return pad_sequence([*rows.split(lengths)], batch_first=True).mT
 
-        numbers, words, counts, ends = (torch.cat([own[i] for own in readings]) for i in range(4))
+        columns = zip(*(own[:4] for own in readings), strict=True)
+        numbers, words, counts, ends = map(torch.cat, columns)
         known = torch.cat([torch.full_like(own.counts, own.english) for own in readings])
         topics = padded(self._sums(words, counts, known))
         openings = padded(self._sums(ends, torch.full_like(counts, 3), known))

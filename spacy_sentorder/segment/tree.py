@@ -44,6 +44,11 @@ class Leaf(NamedTuple):
         """Or a bare marker. It keeps its place, but sentences may pass it."""
         return not self.text and self.gap != "barrier"
 
+    @property
+    def goes_on(self) -> bool:
+        """Whether it continues the paragraph or item of the leaf before."""
+        return self.gap == "sentence" and not self.item
+
     def shifted(self, by: int) -> "Leaf":
         return Leaf(self.opens + by, self.start + by, self.end + by, *self[3:])
 
@@ -80,7 +85,7 @@ def build_tree(leaves: Sequence[Leaf]) -> Node:
         path.append(path[-1].children[-1])
 
     for index, leaf in enumerate(leaves):
-        if leaf.gap != "sentence" or leaf.item or leaf.depth < depth:
+        if not leaf.goes_on or leaf.depth < depth:
             close("paragraph")
         while depth > max(0, leaf.depth - leaf.item):
             close("list")
@@ -160,7 +165,7 @@ def cover(text: str, leaves: Sequence[Leaf]) -> list[Leaf]:
     covered: list[Leaf] = []
     for leaf in leaves:
         done, depth = (covered[-1].end, covered[-1].depth) if covered else (0, 0)
-        inside = leaf.gap == "sentence" and not leaf.item
+        inside = leaf.goes_on
         passed = [] if inside else fixed(text, done, leaf.opens, min(depth, leaf.depth))
         covered += passed
         after_block = covered and not covered[-1].text and covered[-1].gap == "barrier"

@@ -49,7 +49,7 @@ def _runs_on(leaves: Sequence[Leaf], place: range) -> bool:
     """Whether only a stop would part a sentence in this place from the next."""
     if place.stop == len(leaves) or leaves[place[-1]].stop:
         return False
-    return leaves[place.stop].gap == "sentence" and not leaves[place.stop].item
+    return leaves[place.stop].goes_on
 
 
 class _Parts:

@@ -18,6 +18,7 @@ from ..annotations.sentences import Sentence, find_sentences, leaves_of
 from ..decode.scores import MAX_ORDERED, Floats
 from ..judge.positions import expected_quantiles
 from ..segment.lines import LINE_END
+from ..segment.outline import title_of
 from .draft import findings_of, marked_lines
 from .pages import fill
 
@@ -89,7 +90,7 @@ def _shown(sentence: Sentence) -> str:
 def _title(sentence: Sentence) -> str:
     """Front matter gives none."""
     if sentence.leaf.heading:
-        return sentence.shown.lstrip("# ").rstrip("=- ")
+        return title_of(text_of(sentence.span.doc), sentence.leaf)
     return _cut(sentence.shown) if sentence.text else ""
 
 

@@ -119,14 +119,14 @@ def test_findings_are_marked_in_place_with_their_destinations(show, oracle):
 def test_a_long_text_has_navigation_by_section(show, oracle):
     parts = [numbered(*range(100 * part, 100 * part + 6)) for part in range(5)]
     parts[3].insert(0, parts[3].pop())
-    text = "".join(f"## Part {i}\n\n{' '.join(part)}\n\n" for i, part in enumerate(parts))
+    text = "".join(f"## *Part* {i}\n\n{' '.join(part)}\n\n" for i, part in enumerate(parts))
     page = show(oracle(text), viewport={"width": 360, "height": 600})
     assert page.locator("nav bdi").all_inner_texts() == [f"Part {i}" for i in range(5)]
     assert page.locator("nav li", has_text="1 finding").locator("bdi").inner_text() == "Part 3"
     for link in page.locator("nav li").nth(3).locator("a").all():
         link.click()
         row = page.locator(":target").evaluate("e => e.closest('div').innerText")
-        assert "Part 3" in row and 0 <= page.locator(":target").bounding_box()["y"] < 600
+        assert "*Part* 3" in row and 0 <= page.locator(":target").bounding_box()["y"] < 600
 
 
 @given(st.text("ab \r\n", min_size=1), st.data())
