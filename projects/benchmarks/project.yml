@@ -169,21 +169,24 @@ commands:
     no_skip: true
 
   - name: score-summaries
-    help: "Summarise news"
+    help: "Summarise news, other genres and encyclopedia articles"
     script:
       - "python -m ${vars.step} prepare ${vars.data} cnndm/test"
+      - "python -m ${vars.step} verify ${vars.data} gum wikipedia_long"
       - >-
         python -m ${vars.evaluate} --model ${vars.model} ${vars.data}/cnndm/test.jsonl.gz
+        ${vars.data}/gum/dev.jsonl.gz ${vars.data}/wikipedia_long/test.jsonl.gz
         --output metrics/summaries.json --task summaries --peers
     no_skip: true
 
   - name: score-sections
     help: "Find sections"
     script:
-      - "python -m ${vars.step} verify ${vars.data} wiki300 choi"
+      - "python -m ${vars.step} verify ${vars.data} wiki300 choi techdocs openstax"
       - >-
         python -m ${vars.evaluate} --model ${vars.model} ${vars.data}/wiki300/test.jsonl.gz
-        ${vars.data}/choi/test.jsonl.gz --output metrics/sections.json --task sections --peers
+        ${vars.data}/choi/test.jsonl.gz ${vars.data}/techdocs/test.jsonl.gz ${vars.data}/openstax/test.jsonl.gz
+        --output metrics/sections.json --task sections --peers
     no_skip: true
 
   - name: nips-record
