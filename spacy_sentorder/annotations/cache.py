@@ -5,16 +5,13 @@ A getter receives only the Doc, and `user_data` would be saved with it, so these
 
 from collections.abc import Callable
 from functools import wraps
-from typing import TypeVar
 from weakref import WeakKeyDictionary
 
 from spacy.attrs import ORTH, SENT_START, SPACY
 from spacy.tokens import Doc
 
-T = TypeVar("T")
 
-
-def per_doc(compute: Callable[[Doc], T]) -> Callable[[Doc], T]:
+def per_doc[T](compute: Callable[[Doc], T]) -> Callable[[Doc], T]:
     """The result must not refer to the Doc, as a Span does, or neither would ever be freed."""
     results: WeakKeyDictionary[Doc, tuple[bytes, T]] = WeakKeyDictionary()
 
@@ -28,7 +25,7 @@ def per_doc(compute: Callable[[Doc], T]) -> Callable[[Doc], T]:
     return cached
 
 
-def once_per_doc(compute: Callable[[Doc], T]) -> Callable[[Doc], T]:
+def once_per_doc[T](compute: Callable[[Doc], T]) -> Callable[[Doc], T]:
     """For what no new split or retokenising can change."""
     results: WeakKeyDictionary[Doc, T] = WeakKeyDictionary()
 

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from time import monotonic
-from typing import Any, TextIO, TypeVar
+from typing import Any, TextIO
 
 from spacy.language import Language
 from spacy.tokens import Doc
@@ -24,7 +24,6 @@ from ..io.streams import Outcome, process_documents, why_unanswered
 from ..ml.devices import use_gpu
 from ..nn.progress import on_read
 
-T = TypeVar("T")
 Processed = Iterable[tuple[Document, Doc]]
 _REPORT_SECONDS = 10
 
@@ -90,7 +89,7 @@ class Run:
             if accepted := self.accept(outcome):
                 yield accepted
 
-    def accept(self, outcome: T | Fault) -> T | None:
+    def accept[T](self, outcome: T | Fault) -> T | None:
         """A fault is named, and the run goes on unless it is strict."""
         if not isinstance(outcome, Fault):
             return outcome

@@ -1,14 +1,13 @@
 """What a model says about one set of sentences."""
 
 from collections.abc import Callable, Sequence, Sized
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.floating]
 Ints = NDArray[np.integer]
-_Set = TypeVar("_Set", bound=Sized)
 
 MAX_ORDERED = 3000
 """The most sentences in one set whose pairs are scored. Larger sets get positions alone."""
@@ -55,8 +54,8 @@ class Scores(NamedTuple):
         return Scores(*(p[at] if p.size else p for p, at in zip(self, places, strict=True)))
 
 
-def score_from(
-    least: int, score: Callable[[list[_Set]], list[Scores]], sets: Sequence[_Set], quantiles: int
+def score_from[Set: Sized](
+    least: int, score: Callable[[list[Set]], list[Scores]], sets: Sequence[Set], quantiles: int
 ) -> list[Scores]:
     """Score the sets of at least this many sentences, and give the others zeros."""
     asked = [members for members in sets if len(members) >= least]

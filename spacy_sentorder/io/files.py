@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from itertools import chain, islice
 from pathlib import Path
-from typing import TypeVar
 
 from spacy.tokens import DocBin
 from spacy.vocab import Vocab
@@ -18,7 +17,6 @@ from .parquet import parquet_tables, read_rows
 from .records import Reading, read_json, read_jsonl
 from .tables import OPENING, looks_like_table, read_table
 
-T = TypeVar("T")
 _JSON_LINE = re.compile(r'\{\s*"')
 _JSON = re.compile(r'\[\s*\{\s*"|\[\s*\n\s*"|\["[^\n]*"\]\s*\Z|\{\s*\n\s*"')
 
@@ -92,7 +90,7 @@ def read_documents(path: Path, vocab: Vocab, reading: Reading) -> Iterator[Docum
         yield Fault(str(error))
 
 
-def strictly(items: Iterable[T | Fault]) -> Iterator[T]:
+def strictly[T](items: Iterable[T | Fault]) -> Iterator[T]:
     for item in items:
         if isinstance(item, Fault):
             raise ValueError(item.message)

@@ -4,7 +4,6 @@ Each fit starts from the present numbers and is drawn back to them, so a few tex
 """
 
 from collections.abc import Callable, Sequence
-from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,7 +19,6 @@ FALSE_ALARMS = 0.02
 _PRIOR = 10.0
 """The precision of a normal prior on each weight."""
 _LOOSER = 1.5
-_Weights = TypeVar("_Weights", bound=tuple)
 
 
 def fit_caution(texts: Sequence[Scores], scales: Scales) -> Scales:
@@ -64,9 +62,9 @@ def logistic(
     return tuple(values.round(3).tolist())
 
 
-def descend(
-    start: _Weights, names: Sequence[str], errors: Callable[[_Weights], Floats]
-) -> _Weights:
+def descend[Weights: tuple](
+    start: Weights, names: Sequence[str], errors: Callable[[Weights], Floats]
+) -> Weights:
     """Halve or double each named value, while that lowers the errors by two standard errors."""
     best, least = start, errors(start)
     for name in names:

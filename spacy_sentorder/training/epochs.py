@@ -3,15 +3,12 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
-from typing import TypeVar
 
 import numpy as np
 
 from ..nn.batching import batch_by_size
 from .damage import Text, cut_runs, damaged
 from .junk import junk
-
-T = TypeVar("T")
 
 
 @dataclass(kw_only=True)
@@ -45,7 +42,7 @@ class Sampler:
         return junk(texts, index, rng) if draw >= 1 - self.junk else texts[index]
 
 
-def batch_by_length(
+def batch_by_length[T](
     items: Iterable[T], length: Callable[[T], int], words: int, pool: int
 ) -> Iterator[list[T]]:
     """Batches of about `words` words, of items of like length, in random order."""

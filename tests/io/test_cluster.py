@@ -12,13 +12,13 @@ import psutil
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-import ray
 from helpers import ROOT, counted_texts
 
 from spacy_sentorder import distributed
 from spacy_sentorder.io import cluster as scoring
 from spacy_sentorder.io.records import Reading
 
+ray = pytest.importorskip("ray", reason="Ray has no build for this Python")
 RECORDS = [{"id": i, "text": " ".join(text)} for i, text in enumerate(counted_texts(600))]
 
 

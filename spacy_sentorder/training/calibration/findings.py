@@ -3,7 +3,6 @@
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
-from typing import TypeVar
 
 import numpy as np
 from numpy.random import Generator
@@ -35,7 +34,6 @@ _FAULTS = 1000
 _ENOUGH = 2
 """With fewer false alarms to expect, the texts can only make the check stricter."""
 
-T = TypeVar("T")
 Cases = list[tuple[Review, Case]]
 Fault = tuple[Review, Case, int | None]
 """With its sentence, unless it is the order of a whole paragraph."""
@@ -113,7 +111,7 @@ def _reviews(reader: Reader, pages: Sequence[Page], calibration: Calibration) ->
     return [Review(find_sentences(doc), (), stop_words, calibration) for doc in docs]
 
 
-def _spread(items: list[T], count: int) -> list[T]:
+def _spread[T](items: list[T], count: int) -> list[T]:
     return [items[i] for i in np.linspace(0, len(items) - 1, min(count, len(items)), dtype=int)]
 
 
