@@ -11,9 +11,11 @@ _COMMAND = re.compile(r"\\\w+\*?\s*(?:\[[^][]*\]\s*)?\{(.*)\}", re.DOTALL)
 _LATEX_MARKUP = re.compile(r"\\label\{[^{}]*\}|\\[a-zA-Z]+(?=\{)|(?<!\\)[{}]|\\(?=[&%#_])")
 _MARKUP = re.compile(
     r"""`(?P<code>[^`]+)` | \A[>\s]*\#+\s | \s\#+\Z | [\r\n][>\s]*[-=]+\Z | \{\#[^{}]*\}
-    | </?[a-zA-Z][^<>]*> | \]\([^()]*\) | \[(?=[^][]*\]\() | \*\*""",
+    | </?[a-zA-Z][^<>]*> | \]\([^()]*\) | \[(?=[^][]*\]\() | \*\*
+    | (?<![\w\\])(?P<mark>[*_])(?P<italic>[^\s*_](?:[^*_]*[^\s*_])?)(?P=mark)(?!\w)""",
     re.VERBOSE,
 )
+_INSIDE = r"\g<code>\g<italic>"
 _NUMBER = re.compile(
     r"\A(?:(?:chapter|part|section|step)\s+)?(?:\d{1,2}(?:\.\d+)*[.):]?|(?:[ivx]+|[a-z])[.):])\s+",
     re.IGNORECASE,
@@ -41,7 +43,7 @@ def title_of(text: str, heading: Leaf) -> str:
     """A heading's words, without its markup."""
     source = text[heading.opens : heading.end]
     command = _COMMAND.fullmatch(source)
-    words = _LATEX_MARKUP.sub("", command[1]) if command else _MARKUP.sub(r"\g<code>", source)
+    words = _LATEX_MARKUP.sub("", command[1]) if command else _MARKUP.sub(_INSIDE, source)
     return " ".join(words.split())
 
 

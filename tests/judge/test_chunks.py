@@ -51,6 +51,19 @@ def test_headings_cut_first_and_then_changes_of_topic(oracle):
     assert texts(chunks(Doc(doc.vocab).from_bytes(doc.to_bytes()), max_words=36)) == texts(found)
 
 
+@pytest.mark.parametrize(
+    ("heading", "words"),
+    [
+        ("On *the* _tides_ and **wind**", "On the tides and wind"),
+        ("Set max_word_count to 2 * 3 * 4", "Set max_word_count to 2 * 3 * 4"),
+        ("Pass `*a*` or *args", "Pass *a* or *args"),
+    ],
+)
+def test_a_heading_loses_its_emphasis_and_nothing_else(oracle, heading, words):
+    doc = oracle(markdown_doc(oracle, f"# {heading}\n\nIt rose."))
+    assert doc[-2:]._.headings == [words]
+
+
 def test_latex_headings(oracle):
     text = "\\section{On \\emph{tides} \\& wind}\nIt rose.\n\\subsection*[N]{Neap}\nIt fell."
     found = chunks(oracle(latex_doc(oracle, text)), max_words=50)
