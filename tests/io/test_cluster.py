@@ -14,11 +14,14 @@ import pyarrow.parquet as pq
 import pytest
 from helpers import ROOT, counted_texts
 
+pytest.importorskip("ray", reason="Ray has no build for this Python")
+
+import ray
+
 from spacy_sentorder import distributed
 from spacy_sentorder.io import cluster as scoring
 from spacy_sentorder.io.records import Reading
 
-ray = pytest.importorskip("ray", reason="Ray has no build for this Python")
 RECORDS = [{"id": i, "text": " ".join(text)} for i, text in enumerate(counted_texts(600))]
 
 
