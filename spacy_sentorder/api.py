@@ -90,7 +90,7 @@ def insertion_point(
     doc = _one_set(nlp, [*(given[index] for index in kept), new], unit)
     for own in ordered_sets(_readable(nlp(doc))):
         members, posterior = [member.start for member in own.units], own.posterior()
-        *rest, last = np.argsort(members)
+        *rest, last = np.argsort(members).tolist()
         if members[last] == len(kept):
             place = posterior.insertion_scores(np.array(rest, dtype=int), last).argmax()
             return kept[members[rest[place - 1]]] + 1 if place else 0

@@ -72,7 +72,7 @@ class Posterior:
         found = list(self._search(k)[0])
         if self.n > EXACT_UP_TO and not self.schedule:
             swaps = np.argsort([-self.score(_swapped(best, i)) for i in range(self.n - 1)])
-            found += [_swapped(best, i) for i in swaps[:k]]
+            found += [_swapped(best, i) for i in swaps[:k].tolist()]
         others = {tuple(order): order for order in found if not np.array_equal(order, best)}
         orders = [best, *sorted(others.values(), key=self.score, reverse=True)][:k]
         probabilities = [self.probability(order) for order in orders]
@@ -130,7 +130,7 @@ class Posterior:
 
             log_masses = (np.log(shares + 1e-300)[:, None] + gained).ravel()
             masses = np.exp(log_masses - log_masses.max())
-            log_total += log_masses.max() + np.log(masses.sum())
+            log_total += float(log_masses.max() + np.log(masses.sum()))
             shares = np.bincount(leaders[state], masses[best], len(best))[keep] + 1e-300
             shares /= shares.sum()
 
@@ -140,8 +140,8 @@ class Posterior:
             gains = gains[parent] - pairs.T[last]
             gains[np.arange(len(last)), last] = -np.inf
         endings = links[last, n]
-        log_total += np.logaddexp.reduce(np.log(shares) + endings)
-        return prefixes[np.argsort(-totals - endings, kind="stable")[:k]], float(log_total)
+        log_total += float(np.logaddexp.reduce(np.log(shares) + endings))
+        return prefixes[np.argsort(-totals - endings, kind="stable")[:k]], log_total
 
     def _reinsert(self, order: Ints) -> Ints:
         """Move one sentence at a time to its best place, until no move helps."""

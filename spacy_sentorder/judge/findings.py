@@ -81,10 +81,10 @@ def _gains(scores: Scores, order: Ints) -> Floats:
     pairs, ranks = pair_log_probs(scores), order.argsort()
     tours = [np.r_[n, own, n] for own in (order, np.arange(n))]
     turned = np.triu(ranks[:, None] > ranks)
-    gains = [(pairs.T - pairs)[turned].sum() / np.sqrt(max(1, turned.sum()))]
+    gains = [float((pairs.T - pairs)[turned].sum() / np.sqrt(turned.sum() or 1))]
     for links in (link_log_probs(scores), _links(scores)):
         new, old = (links[tour[:-1], tour[1:]].sum() for tour in tours)
-        gains.append(new - old)
+        gains.append(float(new - old))
     return np.array(gains)
 
 

@@ -114,6 +114,6 @@ def _binary(
     weight: float,
 ) -> float:
     """The mean cross-entropy of the judged logits. Its gradient is added to `gradient`."""
-    each = weight / max(1, judged.sum())
+    each = weight / max(1, int(judged.sum()))
     gradient += (sigmoid(logits) - labels) * judged * each
     return float(-log_sigmoid(np.where(labels, logits, -logits))[judged].sum() * each)

@@ -49,7 +49,7 @@ def damaged(texts: Sequence[Text], index: int, rng: np.random.Generator, kind: s
     if kind == "repeat":
         return text.take([*range(n), int(rng.integers(n))])
     parts = [text if kind == "foreign" else _excerpt(text, _JOINED_SENTENCES, rng)]
-    for other in rng.permutation(neighbours(texts, index))[: rng.integers(1, 3)]:
+    for other in rng.permutation(neighbours(texts, index))[: rng.integers(1, 3)].tolist():
         parts.append(_excerpt(texts[other], 1 if kind == "foreign" else _JOINED_SENTENCES, rng))
     truth = np.concatenate([part.truth for part in parts])
     truth["source"] = np.repeat(np.arange(len(parts)), [len(part.truth) for part in parts])

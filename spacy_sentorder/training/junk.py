@@ -19,7 +19,8 @@ _MOST = 7
 
 def junk(texts: Sequence[Text], index: int, rng: Generator, make: Maker | None = None) -> Text:
     """Of one of the `TAUGHT` kinds, unless another is given. No sentence follows another."""
-    others = [texts[i].sentences for i in rng.permutation(neighbours(texts, index))[: _MOST + 1]]
+    drawn = rng.permutation(neighbours(texts, index))[: _MOST + 1].tolist()
+    others = [texts[i].sentences for i in drawn]
     make = make or list(TAUGHT.values())[rng.integers(len(TAUGHT))]
     sentences = make(texts[index].sentences[:_MOST], others, rng)
     truth = describe(len(sentences))

@@ -92,7 +92,7 @@ def _worst(review: Review, weights: FindingWeights) -> float:
 
 
 def _choose(samples: Sequence[Sample], lang: str, sentences: int) -> list[Page]:
-    pages, shuffled = [], np.random.default_rng(0).permutation(len(samples))
+    pages, shuffled = [], np.random.default_rng(0).permutation(len(samples)).tolist()
     for sample in sorted((samples[index] for index in shuffled), key=_likeness, reverse=True):
         if sentences > 0:
             pages.append(page_of(sample, lang))

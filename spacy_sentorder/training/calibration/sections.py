@@ -32,9 +32,9 @@ def fit_sections(
             words = nlp.Defaults.stop_words, nlp.lang or "xx"
             evidence, head = section_evidence(sentences, passages, *words)
             labels = np.isin(np.arange(len(sentences)), starts)
-            alone.append(np.c_[evidence, labels][1:])
+            alone.append(np.column_stack([evidence, labels])[1:])
             if head is not None:
-                with_head.append(np.c_[evidence, head, labels][1:])
+                with_head.append(np.column_stack([evidence, head, labels])[1:])
     return SectionWeights(
         _fit(alone, start.evidence), _fit(with_head, start.with_head or FORMAT_3.sections.with_head)
     )
