@@ -56,7 +56,7 @@ assets:
   - {dest: "${vars.data}/pages/dev.jsonl.gz", checksum: "16788853963f1be024cab4db01c09f40"}
 
 workflows:
-  base: [base-prose, held-out, base-finish]
+  base: [base-prose, base-broad, held-out, base-finish]
   sections: [section-head]
   fast: [fast-prose, fast-abstracts, fast-even, fast-genres, held-out, fast-finish]
 
@@ -74,10 +74,10 @@ commands:
     outputs: ["training/base-prose"]
 
   - name: base-broad
-    help: "Train onward on many genres, three languages, paragraphs and junk. The shipped weights lack this stage"
+    help: "Train onward on many genres, three languages, paragraphs and junk"
     script:
       - "${vars.step} verify ${vars.data} wikipedia simplewiki books sotu wikinews wikipedia_articles acl arxiv techdocs guides howto news wikipedia_long wikipedia_de wikipedia_fr"
-      - "${vars.step} mix blends/broad.yml ${vars.data} corpus/base-broad --dev-texts 1000 --seed 1"
+      - "${vars.step} mix blends/broad.yml ${vars.data} corpus/base-broad --texts 60000 --dev-texts 1000 --seed 1"
       - >-
         ${vars.train} ../../configs/finetune.cfg training/base-broad-run
         --paths.train corpus/base-broad/train.jsonl --paths.dev corpus/base-broad/dev.jsonl
@@ -109,10 +109,10 @@ commands:
   - name: base-finish
     help: "List its languages, and calibrate it"
     script:
-      - "${vars.step} languages training/base-prose training/base en de es fr it pt"
+      - "${vars.step} languages training/base-broad training/base en de es fr it pt"
       - "${vars.calibrate} training/base corpus/calibration/dev.jsonl"
       - "${vars.findings} training/base ${vars.documents}"
-    deps: ["training/base-prose", "corpus/calibration"]
+    deps: ["training/base-broad", "corpus/calibration"]
     outputs: ["training/base"]
 
   - name: fast-prose
