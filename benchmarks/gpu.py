@@ -25,19 +25,6 @@ import torch
 ROOT = Path(__file__).resolve().parents[1]
 sys.path.insert(0, str(ROOT))
 
-
-class Numbers:
-    """Stands in for a tokenizer: each word of the texts here is the number of a piece."""
-
-    def __init__(self, _: str) -> None:
-        self.no_padding = self.no_truncation = lambda: None
-
-    def encode(self, text: str, add_special_tokens: bool = True) -> SimpleNamespace:
-        pieces = [*map(int, text.split())]
-        return SimpleNamespace(ids=[0, *pieces, 2] if add_special_tokens else pieces)
-
-
-sys.modules["tokenizers"] = SimpleNamespace(Tokenizer=SimpleNamespace(from_str=Numbers))  # type: ignore[assignment]
 from spacy_sentorder.decode.scores import Scores  # noqa: E402
 from spacy_sentorder.nn.devices import CPU, compute_dtype, find_device  # noqa: E402
 from spacy_sentorder.nn.encoder import EncoderShape  # noqa: E402
@@ -48,6 +35,12 @@ Texts = list[list[str]]
 _BART = EncoderShape(50265, 1024, 1, 1024, 1024, 4096, 16, 12, False, 1e-5, True)
 _GAPS = {torch.float32: 0.005, torch.bfloat16: 0.15}
 """The most that scores or gradients may differ from the CPU's in fp32, as a share of their norm."""
+
+
+def numbers(text: str, add_special_tokens: bool = True) -> SimpleNamespace:
+    """Stands in for a tokenizer: each word of the texts here is the number of a piece."""
+    pieces = [*map(int, text.split())]
+    return SimpleNamespace(ids=[0, *pieces, 2] if add_special_tokens else pieces)
 
 
 def random_network(width: int) -> OnePass:
@@ -167,8 +160,9 @@ def main() -> None:
         sys.exit(str(error))
     chip = torch.cuda.get_device_name(device) if device.type == "cuda" else device
     print(f"{chip}, torch {torch.__version__}, {compute_dtype(device)}", flush=True)
-    on_cpu = random_network(args.width)
-    network = deepcopy(on_cpu).to(device)
+    with patch("spacy_sentorder.nn.tokenizer._plain_encoder", lambda _: numbers):
+        on_cpu = random_network(args.width)
+        network = deepcopy(on_cpu).to(device)
     passed = check_agreement(on_cpu, network) & check_learning(network)
     measure(network, 2 if device == CPU else 512)
     if args.corpus:

@@ -5,8 +5,6 @@ from functools import partial
 from math import ceil
 from typing import Any
 
-from tokenizers import Tokenizer
-
 from ..segment.normalization import Passage
 
 Window = list[list[int]]
@@ -29,6 +27,11 @@ class PieceTokenizer:
         """The pieces that open and close a window, where its sentences have none of their own."""
         self.window_pieces = positions - len(self.frame)
         self.sentence_pieces = min(sentence_pieces, self.window_pieces)
+
+    def __reduce__(self) -> tuple[type, tuple[str, int, int, bool]]:
+        """The library's own pickle forgets that a special piece in a text is only text."""
+        positions = self.window_pieces + len(self.frame)
+        return type(self), (self.json, self.sentence_pieces, positions, bool(self.frame))
 
     def pieces(self, sentence: str) -> list[int]:
         """A long sentence is read as its start and end, where the links to its neighbours are."""
@@ -74,6 +77,8 @@ class PieceTokenizer:
 
 def _plain_encoder(json: str) -> Callable[..., Any]:
     """It neither pads nor truncates, and "[SEP]" in a user's text is only text."""
+    from tokenizers import Tokenizer  # here, so that the GPU check needs only torch
+
     tokenizer: Any = Tokenizer.from_str(json)
     if hasattr(tokenizer, "compile"):  # from version 1 on
         encode = tokenizer.compile().encode

@@ -1,6 +1,7 @@
 """CI runs this on the newest tokenizers too, so it needs neither transformers nor a fixture."""
 
 import json
+import pickle
 from pathlib import Path
 
 from spacy_sentorder.nn.tokenizer import PieceTokenizer
@@ -20,6 +21,16 @@ def test_the_files_padding_truncation_and_special_pieces_have_no_effect():
     alone, running = (PieceTokenizer(json.dumps(saved), 16, 64, own) for own in (False, True))
     assert alone.pieces("Cats [SEP] ran.") == [opening, *words, closing]
     assert (running.pieces("Cats [SEP] ran."), running.frame) == (words, [opening, closing])
+
+
+def test_a_copy_for_another_process_reads_alike():
+    for running_text in (False, True):
+        tokenizer = PieceTokenizer(SAVED.read_text("utf-8"), 8, 20, running_text)
+        copy, sentences = pickle.loads(pickle.dumps(tokenizer)), ["Cats [SEP] ran.", "a " * 30] * 3
+        assert (copy.frame, copy.windows(sentences)) == (
+            tokenizer.frame,
+            tokenizer.windows(sentences),
+        )
 
 
 def test_more_is_read_of_a_passage_than_of_a_sentence():
