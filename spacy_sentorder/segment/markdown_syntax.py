@@ -3,10 +3,12 @@
 import re
 from collections.abc import Callable
 from functools import cache, partial
+from itertools import pairwise
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
+from markdown_it.token import Token
 from mdit_py_plugins.admon import admon_plugin
 from mdit_py_plugins.amsmath import amsmath_plugin
 from mdit_py_plugins.colon_fence import colon_fence_plugin
@@ -43,6 +45,7 @@ _BLOCKS = [
 _OPENING = re.compile("|".join(f"({opening})" for opening, _ in _BLOCKS))
 _CLOSINGS = [re.compile(closing) for _, closing in _BLOCKS]
 _LONGEST_NOTE = 2000
+_ANCHOR = re.compile(r"\{#[^{}]*\}")
 _METADATA = re.compile(
     rf"\+\+\+[ \t]*\n(?s:.*?)\n\+\+\+[ \t]*(?=\n|\Z)|(?={HEADERS.pattern}).+(?:\n.+)*"
 )
@@ -68,6 +71,27 @@ def parser() -> MarkdownIt:
         if name != "text":
             ruler.at(name, partial(_traced, name, rule))
     return md
+
+
+def heading_words(source: str) -> str:
+    """What a reader sees of a heading, or of a line that serves as one."""
+    blocks = pairwise(_titles().parse(source))
+    marked = [inline for opening, inline in blocks if opening.type == "heading_open"]
+    [inline] = marked[:1] or _titles().parseInline(source)
+    return _ANCHOR.sub("", "".join(map(_shown, inline.children or ())))
+
+
+def _shown(token: Token) -> str:
+    if token.markup == "__":  # more often a name, such as __init__, than bold type
+        return token.markup
+    if token.type.endswith("break"):
+        return " "
+    return "" if token.type == "html_inline" else token.content
+
+
+@cache
+def _titles() -> MarkdownIt:
+    return MarkdownIt("commonmark").enable("strikethrough")
 
 
 def _traced(

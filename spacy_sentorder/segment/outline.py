@@ -9,13 +9,6 @@ from .tree import Leaf
 
 _COMMAND = re.compile(r"\\\w+\*?\s*(?:\[[^][]*\]\s*)?\{(.*)\}", re.DOTALL)
 _LATEX_MARKUP = re.compile(r"\\label\{[^{}]*\}|\\[a-zA-Z]+(?=\{)|(?<!\\)[{}]|\\(?=[&%#_])")
-_MARKUP = re.compile(
-    r"""`(?P<code>[^`]+)` | \A[>\s]*\#+\s | \s\#+\Z | [\r\n][>\s]*[-=]+\Z | \{\#[^{}]*\}
-    | </?[a-zA-Z][^<>]*> | \]\([^()]*\) | \[(?=[^][]*\]\() | \*\*
-    | (?<![\w\\])(?P<mark>[*_])(?P<italic>[^\s*_](?:[^*_]*[^\s*_])?)(?P=mark)(?!\w)""",
-    re.VERBOSE,
-)
-_INSIDE = r"\g<code>\g<italic>"
 _NUMBER = re.compile(
     r"\A(?:(?:chapter|part|section|step)\s+)?(?:\d{1,2}(?:\.\d+)*[.):]?|(?:[ivx]+|[a-z])[.):])\s+",
     re.IGNORECASE,
@@ -41,9 +34,11 @@ _NEVER_CLOSED = {"br", "hr", "img", "input", "link", "meta", "source", "p", "li"
 
 def title_of(text: str, heading: Leaf) -> str:
     """A heading's words, without its markup."""
+    from .markdown_syntax import heading_words  # every spaCy user imports this module
+
     source = text[heading.opens : heading.end]
     command = _COMMAND.fullmatch(source)
-    words = _LATEX_MARKUP.sub("", command[1]) if command else _MARKUP.sub(_INSIDE, source)
+    words = _LATEX_MARKUP.sub("", command[1]) if command else heading_words(source)
     return " ".join(words.split())
 
 

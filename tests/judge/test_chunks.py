@@ -57,10 +57,22 @@ def test_headings_cut_first_and_then_changes_of_topic(oracle):
         ("On *the* _tides_ and **wind**", "On the tides and wind"),
         ("Set max_word_count to 2 * 3 * 4", "Set max_word_count to 2 * 3 * 4"),
         ("Pass `*a*` or *args", "Pass *a* or *args"),
+        ("***Both*** and *`code`* ##", "Both and code"),
+        (r"Q&amp;A on max\_words {#faq}", "Q&A on max_words"),
+        ("[Tides](https://a.org/Tide_(sea)) <small>new</small>", "Tides new"),
+        ("The __init__ method of ``a`b``", "The __init__ method of a`b"),
     ],
 )
 def test_a_heading_loses_its_emphasis_and_nothing_else(oracle, heading, words):
     doc = oracle(markdown_doc(oracle, f"# {heading}\n\nIt rose."))
+    assert doc[-2:]._.headings == [words]
+
+
+@pytest.mark.parametrize(
+    ("line", "words"), [("**High tides**", "High tides"), ("High\ntides\n=====", "High tides")]
+)
+def test_a_heading_without_hashes(oracle, line, words):
+    doc = oracle(markdown_doc(oracle, f"{line}\n\nIt rose. It fell."))
     assert doc[-2:]._.headings == [words]
 
 
