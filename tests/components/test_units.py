@@ -10,9 +10,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from spacy_sentorder import alternatives, insertion_point, latex_doc, markdown_doc, order
+from spacy_sentorder.evaluation.units import evaluate_units
 from spacy_sentorder.segment.formats import read
 from spacy_sentorder.segment.normalization import Passage
 from spacy_sentorder.segment.outline import section_text
+from spacy_sentorder.training.samples import Sample
 
 UNITS = "sentence", "paragraph", "section"
 JUMBLE = "Put in order:\nA. Step 3 went well.\nB. Step 1 went well.\nC. Step 2 went well.\n"
@@ -169,3 +171,14 @@ def test_only_a_person_is_shown_the_confidence(cli, monkeypatch, tiny):
 def test_a_text_without_such_units_is_named(cli):
     run = cli("order", "--unit", "section", stdin=JUMBLE)
     assert (run.code, run.out) == (0, JUMBLE) and "no two sections" in run.error
+
+
+def test_the_units_task_scores_opening_runs_apart():
+    """The oracle gets a text's first eight paragraphs right, and reverses the rest."""
+    sentences = numbered(*range(1, 9), *range(40, 20, -1))
+    sample = Sample(sentences, {"paragraphs": [*range(len(sentences))]})
+    found = evaluate_units(pipeline("paragraph"), [sample] * 4)
+    assert (found["openings"]["texts"], found["openings"]["tau"]) == (4, 1)
+    assert found["paragraphs"]["texts"] == 12 and found["paragraphs"]["tau"] < 0
+    with pytest.raises(ValueError, match="paragraphs"):
+        evaluate_units(pipeline("paragraph"), [Sample(sentences, {})])
