@@ -19,7 +19,7 @@ from timing import read_everything, seconds, show
 from spacy_sentorder import load, order
 from spacy_sentorder.components.pipelines import ORDERER, POSITIONS, blank_pipeline
 
-_COMMAND = [sys.executable, "-m", "spacy_sentorder"]
+COMMAND = [sys.executable, "-m", "spacy_sentorder"]
 _IMPORTS = "import spacy, torch, transformers.models.bert.modeling_bert"
 _BLANK = """
 import spacy, sys, timeit, unittest.mock
@@ -37,9 +37,9 @@ def start_up(paragraph: str) -> None:
     imports = cold(sys.executable, "-c", _IMPORTS)
     show("Importing spaCy, torch and transformers' BERT", f"{imports:.2f} s")
     for model in ("base", "fast"):
-        taken = cold(*_COMMAND, "order", "--model", model)
+        taken = cold(*COMMAND, "order", "--model", model)
         show(f"{model}: sentorder order, cold", f"{taken:.2f} s, {taken / imports:.2f}x that")
-    show("sentorder --help", f"{cold(*_COMMAND, '--help'):.2f} s")
+    show("sentorder --help", f"{cold(*COMMAND, '--help'):.2f} s")
     loaded, absent = (
         min(float(subprocess.check_output([sys.executable, "-c", _BLANK, way])) for _ in range(3))
         for way in ("with", "without")
@@ -60,7 +60,7 @@ def interfaces(abstracts: list[list[str]], count: int = 2000) -> None:
         srsly.write_jsonl(corpus, ({"text": text} for text in raw))
 
         def command(*arguments: str) -> None:
-            given = [*_COMMAND, *arguments, "--model", "fast", str(corpus)]
+            given = [*COMMAND, *arguments, "--model", "fast", str(corpus)]
             subprocess.run(given, capture_output=True, check=True)
 
         ways: dict[str, Callable[[], object]] = {
@@ -117,7 +117,7 @@ def stream(paragraphs: list[list[str]], count: int) -> None:
             for number, text in enumerate(islice(cycle(paragraphs), count)):
                 short = [" ".join(sentence.split()[:8]) for sentence in text[:2]]
                 print(json.dumps({"text": f"{short[0]} x{number}.\n{short[-1]}."}), file=file)
-        command = [*_COMMAND, "score", "--model", "fast", str(corpus)]
+        command = [*COMMAND, "score", "--model", "fast", str(corpus)]
         with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as child:
             for done, _ in enumerate(child.stdout or (), 1):
                 if done in (count // 10, count // 2, count * 19 // 20):

@@ -15,6 +15,7 @@ from statistics import median
 from unittest.mock import patch
 
 import baselines
+import drafts
 import features
 import processes
 import spacy
@@ -140,6 +141,7 @@ def main() -> None:
         "sixes": partial(features.one_text_against_sixes, prose, args.model),
         "stream": partial(processes.stream, prose, args.stream),
         "features": partial(features.features, texts, prose),
+        "drafts": partial(drafts.drafts, prose),
         "peers": partial(features.beside_peers, prose),
         "training": partial(features.training, args.corpus),
     }
