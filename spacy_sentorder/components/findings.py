@@ -131,7 +131,7 @@ def _repaired(draft: Draft, suspect: Suspect, confidence: float) -> Iterator[Sto
 def _why_moved(draft: Draft, part: Part, order: list[int], place: int, after: bool) -> str:
     own = order[place]
     numbers = [step_number(draft.text, draft.leaves[part.heads[i]]) for i in sorted((own, place))]
-    if order[own] == place and all(numbers):
+    if order[own] == place and all(numbers) and len({*numbers}) > 1:  # Markdown allows "1." for all
         return "steps {} and {} seem to be swapped".format(*numbers)
     whole = {"prose": "paragraph", "steps": "procedure", "bullets": "list"}[part.kind]
     if place in (0, len(order) - 1):

@@ -18,6 +18,7 @@ from .common import Results, Row, at_least, estimate
 Plant = Callable[[Page, Generator, Sequence[Page]], Planted | None]
 FAULTS: dict[str, tuple[str, Plant]] = {
     "moved": ("misplaced", lambda page, rng, _: faults.moved(page, rng)),
+    "swapped steps": ("misplaced", lambda page, rng, _: faults.swapped_steps(page, rng)),
     "other paragraph": ("misplaced", lambda page, rng, _: faults.transferred(page, rng)),
     "other text": ("off-topic", faults.foreign),
     "other text, alone": ("off-topic", faults.lone),

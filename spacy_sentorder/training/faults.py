@@ -6,8 +6,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
+from ..segment.formats import read
 from ..segment.lines import Range, has_stop
+from ..segment.parts import find_parts
 from ..segment.words import MINOR, OPENING
+from ..segment.writer import write
 from .pages import Page
 
 _FILLERS = "also", "really", "usually", "simply", "often", "just"
@@ -61,6 +64,22 @@ def transferred(page: Page, rng: Generator) -> Planted | None:
         put += 1 if source < target else -1  # else only the paragraph break would move
     joined.insert(put, left.pop(taken))
     return Planted(page.changed({source: left, target: joined}), target, put)
+
+
+def swapped_steps(page: Page, rng: Generator) -> Planted | None:
+    """Two steps of a numbered list change places. The later one counts as the fault."""
+    leaves = read(text := page.text, "en")
+    if not (lists := [part for part in find_parts(text, leaves) if part.kind == "steps"]):
+        return None
+    steps = lists[rng.integers(len(lists))].units
+    first, second = (steps[i] for i in sorted(rng.choice(len(steps), 2, replace=False)))
+    text = write(text, leaves, {first: second, second: first})
+    start, stop = leaves[first.start].start, leaves[second[-1]].end
+    later = stop - (leaves[first[-1]].end - start)
+    if text[later - 1] != " ":
+        return None
+    parts = [text[start : later - 1], text[later:stop]]
+    return Planted(Page([parts], [text[:start], text[stop:]]), 0, 1)
 
 
 def foreign(page: Page, rng: Generator, others: Sequence[Page]) -> Planted | None:

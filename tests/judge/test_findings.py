@@ -67,6 +67,11 @@ def test_swapped_steps_take_their_code_and_leave_their_numbers(check):
     assert reasons == {"steps 1 and 4 seem to be swapped"}
 
 
+def test_steps_that_are_all_numbered_1_are_not_named_by_number(check):
+    [own] = check("".join(f"1. {step}\n" for step in numbered(2, 1, 3, 4)))._.order_findings
+    assert own.message.endswith("it reads like the start of its procedure")
+
+
 @pytest.mark.parametrize(
     "text",
     [
@@ -168,3 +173,14 @@ def test_the_task_scores_whole_files(cli, write, tmp_path):
     assert rows["moved"]["flagged"] >= 0.75 and rows["repeated"]["named"] == 1
     srsly.write_jsonl(short := tmp_path / "short.jsonl", [{"sentences": numbered(1, 2)}])
     assert "moved" not in cli("evaluate", short, "--task", "findings").out
+
+
+def test_the_task_swaps_steps(cli, write, tmp_path):
+    for number in range(8):
+        steps = numbered(*range(9, 12 + number // 2))
+        write(
+            f"{number}.md", "# Title\n\n" + "".join(f"{i}. {s}\n" for i, s in enumerate(steps, 1))
+        )
+    [rows] = json.loads(cli("evaluate", tmp_path, "--task", "findings", "--json").out).values()
+    swapped = rows["swapped steps"]
+    assert (rows["sound"]["flagged"], swapped["texts"], swapped["named"]) == (0, 8, 1)
