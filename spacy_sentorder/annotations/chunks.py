@@ -21,6 +21,8 @@ _PARTED = -30.0
 """Below a heading or a lead-in, or above an item's own items."""
 _INSIDE = -10.0
 """At the best kind of place in a sentence or block that is too long alone."""
+_IN_LINE = -100.0
+"""Inside a line of code or a table's row, which no saving of other cuts is worth."""
 
 
 def chunks(doc: Doc, *, max_words: int) -> list[Span]:
@@ -72,7 +74,9 @@ def _places_inside(
             continue
         if words:
             before = text[max(0, end - 8) : end]
-            gain = _INSIDE - 3.0 * _badness(before, text[end : token.idx], bool(leaf.text))
+            space = text[end : token.idx]
+            gain = _INSIDE - 3.0 * _badness(before, space, bool(leaf.text))
+            gain += _IN_LINE * (not leaf.text and not LINE_END.search(space))
             best[words // stretch] = max(best.get(words // stretch, (-np.inf, 0)), (gain, token.i))
         end = token.idx + len(token)
     return ((token, gain) for gain, token in best.values())

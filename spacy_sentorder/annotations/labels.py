@@ -4,7 +4,8 @@ import re
 
 from spacy.tokens import Doc
 
-from ..segment.siblings import holds_paragraphs, outer_blocks, outer_sections
+from ..segment.outline import number_of
+from ..segment.siblings import UNITS, holds_paragraphs, outer_blocks, outer_sections
 from ..segment.tree import Node, build_tree
 from .cache import text_of
 from .records import ORDER
@@ -16,13 +17,16 @@ _LABEL = re.compile(r"\w+(?:\.\w+)*(?=\W*\Z)")
 def ordered_labels(doc: Doc, unit: str = "sentence") -> list[list[str]]:
     """A row for each list whose items have labels that differ. In a text without one, a single row
     that numbers the units from 1."""
+    if unit not in UNITS:
+        raise ValueError(f"unit must be {' or '.join(map(repr, UNITS))}, not {unit!r}.")
     ranks = [record["rank"] for record in ORDER.of_doc(doc, "rank")]
     text, leaves, spans = text_of(doc), find_leaves(doc), sentence_spans(doc)
     tree = build_tree(leaves)
     blocks = list(outer_blocks(tree))
 
     def label(node: Node) -> str:
-        leaf = leaves[node.start]
+        if (leaf := leaves[node.start]).heading:
+            return number_of(text, leaf)
         found = _LABEL.search(text[min(leaf.opens, spans[node.start].start_char) : leaf.start])
         return found[0] if found else ""
 

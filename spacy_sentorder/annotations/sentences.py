@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from spacy.language import Language
@@ -16,6 +17,7 @@ from .boundaries import plan_split, split_doc, store_leaves, stored_leaf
 from .cache import once_per_doc, per_doc, text_of
 
 _CONTENT_START = re.compile(r"[^\s\ufeff]").search
+_AFTER_COMMENT = re.compile(r"(?<!\\)%(?![\dA-F]{2}|[%}]).*+\n")
 _QUOTED_LINE = re.compile(r"[\r\n][ \t>]*")
 
 
@@ -32,9 +34,12 @@ class Sentence(NamedTuple):
 
     @property
     def shown(self) -> str:
-        """As the writer typed it, but on one line and without its list marker."""
+        """As the writer typed it, but without its list marker, and on one line unless a LaTeX
+        comment would then hide the rest."""
         own = text_of(self.span.doc)[self.leaf.start : self.leaf.end] or self.span.text
-        return " ".join(_QUOTED_LINE.sub(" ", own).split())
+        comments = _AFTER_COMMENT.finditer(own) if "%" not in self.text and self.text else ()
+        cuts = pairwise([0, *(comment.end() for comment in comments), len(own)])
+        return "\n".join(" ".join(_QUOTED_LINE.sub(" ", own[a:b]).split()) for a, b in cuts)
 
     def moved_to(self, doc: Doc) -> "Sentence":
         """The same sentence in another Doc of the same text."""

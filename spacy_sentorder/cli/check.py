@@ -63,13 +63,13 @@ def _handle(checker: Checker, output: Output, document: Document, first: Verdict
         diff = _diff(document, before, after) if output.diff else ""
         if output.fix:
             _fix(path, before, after, checker.run.reading.encoding)
-            findings = made + last.findings
+            findings = [own | {"fixed": True} for own in made] + last.findings
     if output.format == "json":
         shown = {"diff": diff} if output.diff else {}
         write_json(document, findings=findings, moves=first.moves, **shown)
     elif output.diff:
         write(diff)
-        for finding in (own for own in findings if own not in made):
+        for finding in (own for own in findings if not (own in made or "fixed" in own)):
             say(_line(document, finding).rstrip())
     else:
         line = _annotation if output.format == "github" else _line
@@ -86,7 +86,8 @@ def _handle(checker: Checker, output: Output, document: Document, first: Verdict
 def _line(document: Document, finding: Report) -> str:
     """A record's place is its line in the file, and no column."""
     place = "1" if document.number else "{line}:{column}".format_map(finding)
-    return f"{document.name}:{place}: {finding['message']} [{finding['kind']}]\n"
+    tag = finding["kind"] + ", fixed" * ("fixed" in finding)
+    return f"{document.name}:{place}: {finding['message']} [{tag}]\n"
 
 
 def _annotation(document: Document, finding: Report) -> str:
@@ -115,14 +116,17 @@ def _closing_line(counts: Counter[str], faults: int, output: Output) -> str:
     line = f"Checked {counted(counts['texts'], noun)}: {found}."
     if output.fix and counts["misplaced"]:
         line += f" Made {counted(counts['moved'], 'move')}."
+        if left := counts["misplaced"] - counts["moved"]:
+            line += f" Left {left:,} that would only lead to others, or back."
     return line + f" {faults:,} could not be checked." * bool(faults)
 
 
 def _diff(document: Document, *texts: str) -> str:
     before, after = (io.StringIO(text).readlines() for text in texts)
+    name = document.name + "\t" * (" " in document.name)  # which tells patch where it ends
     return "".join(
         line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n"
-        for line in unified_diff(before, after, document.name, document.name)
+        for line in unified_diff(before, after, name, name)
     )
 
 

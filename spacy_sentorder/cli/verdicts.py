@@ -22,6 +22,7 @@ from ..io.formats import STDIN, format_of
 from ..io.outputs import is_stream
 from ..io.streams import CHECKING, process_documents, why_unanswered
 from ..segment.lines import Range, line_starts
+from ..segment.switches import ignores_file
 from .cache import Cache, describe_model, digest
 from .changes import Revision, changed_ranges
 from .run import Run
@@ -83,21 +84,23 @@ class Checker:
     def settle(self, document: Document, first: Verdict) -> list[Verdict]:
         """The verdict on the text, and on what each round of moves makes of it. It stops at a text
         that it would leave as it is: one without moves, or one that its moves lead back to."""
-        verdicts, seen = [first], first.texts[:1]
+        verdicts, seen = [first], [*map(_unwrapped, first.texts[:1])]
         while texts := verdicts[-1].texts:
-            if texts[1] in seen:
-                return verdicts[: seen.index(texts[1]) + 1]
+            if (words := _unwrapped(texts[1])) in seen:
+                return verdicts[: seen.index(words) + 1]
             if document.number:  # a record is only shown
                 return [first, Verdict([], [], [])]
             verdict = self._check_text(replace(document, content=texts[1]))
             if len(seen) > _ROUNDS or isinstance(verdict, Fault):
                 return [first]
             verdicts.append(verdict)
-            seen.append(texts[1])
+            seen.append(words)
         return verdicts
 
     def _check_text(self, document: Document) -> Verdict | Fault:
         path, text, only = document.path, str(document.content), None
+        if ignores_file(text, self.settings.kinds):
+            return Verdict([], [], [])
         if self.revision and not (only := changed_ranges(self.revision.text_of(path), text)):
             return Verdict([], [], [])
         excerpt = _Excerpt(path, text, document.kind, only=only)
@@ -151,3 +154,8 @@ class Checker:
             for move, index, _ in replay_moves(doc)[0]
         ]
         return Verdict(findings, moves, [text, with_moves(doc, found, wrap=True)])
+
+
+def _unwrapped(text: str) -> str:
+    """A paragraph whose moves are undone may still be wrapped differently."""
+    return " ".join(word for word in text.split() if word.strip(">"))

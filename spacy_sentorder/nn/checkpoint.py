@@ -41,7 +41,7 @@ def locate(name: str) -> Path:
     is_hub_id = name.count("/") == 1 and name[0].isalnum() and not Path(name).parent.is_dir()
     if not (is_hub_id or Path(name).is_dir()):
         raise FileNotFoundError(
-            f"There is no model '{name}'. Set model.name to {', '.join(map(repr, SHIPPED))}, "
+            f"There is no model '{name}'. Name {', '.join(map(repr, SHIPPED))}, "
             f"a folder that holds {FILENAME}, or a hub id such as 'owner/model'."
         )
     return fetch(name, FILENAME)

@@ -15,13 +15,14 @@ _MEANT_BREAK = re.compile(r"(?:  |\\|<br ?/?>)[\r\n]|\$\$|<!--|\{/\*|\\\\|\0")
 _ADDRESS = re.compile(r"\]\([^)\s]*|<\w+:[^>\s]*>")
 _UNBROKEN = re.compile(
     r"""(`++).+?\1 | \$[^\s$][^$]{0,200}(?<=\S)\$ | <[A-Za-z/][^<>]*> | \]\([^()]*\)
-    | \{[{%].*?[}%]\} | \\(?:verb|lstinline)\*?(\S).*?\2
+    | \[\[[^][]*\]\] | \{[{%].*?[}%]\} | \\(?:verb|lstinline)\*?(\S).*?\2
     | [-‐\\]\ +                                  # it would be a broken word or a hard break
     | \ +(?=[-+*_=~`]+(?:\ |$) | [-–—•·#>|:%<!$=] | ``` | ~~~ | \[\^ | \{[{%/] | (?:import|export)\b
           | [(\[]?(?:\d+|[A-Za-z]|[ivx]+)[.)\]](?:\ |$))   # it would start a block
     """,
     re.VERBOSE,
 )
+_LINK_TEXT = re.compile(r"\[[^][]*\]\(")
 _FULL = 0.8
 """The share of the width that a wrapped line reaches, with the next line's first word."""
 
@@ -65,7 +66,8 @@ def fill_of(text: str, leaves: Sequence[Leaf]) -> Fill | None:
         return None
     column = _column(text, start)
     lines = [line.rstrip() for line in LINE_END.split("x" * column + text[start:end])]
-    words = [_glued(line.lstrip(" \t>")).split() or [""] for line in lines]
+    # A link may pass the width, since formatters leave it whole.
+    words = [_glued(_glued(line.lstrip(" \t>")), _LINK_TEXT).split() or [""] for line in lines]
     sizes = list(map(len, lines))
     width = max((size for size, own in zip(sizes, words, strict=True) if own[1:]), default=0)
     full = [a + 1 + len(b[0]) > _FULL * width for a, b in zip(sizes, words[1:], strict=False)]
@@ -76,8 +78,8 @@ def fill_of(text: str, leaves: Sequence[Leaf]) -> Fill | None:
     return Fill(width, column, inner[1], inner[2])
 
 
-def _glued(line: str) -> str:
-    return _UNBROKEN.sub(lambda match: match[0].replace(" ", "\0"), line)
+def _glued(line: str, unbroken: re.Pattern[str] = _UNBROKEN) -> str:
+    return unbroken.sub(lambda match: match[0].replace(" ", "\0"), line)
 
 
 def _column(text: str, start: int) -> int:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
+from pylatexenc.latex2text import LatexNodes2Text, MacroTextSpec, get_default_latex_context_db
 from pylatexenc.latexwalker import LatexWalker, LatexWalkerError, LatexWalkerParseError
 from pylatexenc.macrospec import EnvironmentSpec, LatexContextDb, MacroSpec, ParsedMacroArgs
 
@@ -28,6 +29,7 @@ _DEFINITIONS = (
 )
 _BODY = re.compile(r"^[^%\n]*?\\begin\s*\{document\}", re.MULTILINE)
 _END = re.compile(r"^[^%\n]*?(\\end\s*\{document\})", re.MULTILINE)
+_BLANK_LINES = re.compile(r"\n(?:[ \t]*+\n)++")
 _NAME = re.compile(r"\\([^\W\d_]+|\\)(\s*)\Z")
 _END_IF = re.compile(r"\\(?:fi|else)\b|\Z")
 _OPTION = re.compile(r"\[(?:[^\[\]{}]|\{(?:[^{}]|\{[^{}]*\})*\}){0,1000}\]")
@@ -36,12 +38,30 @@ _DEFINED = re.compile(r"\*?\s*(?:\\[a-zA-Z@]+|\\.)?[#\d ]*")
 _BRACES, _BRACES_OR_COMMENT = re.compile(r"\\.|[{}]"), re.compile(r"\\.|[{}]|%.*")
 
 
+def title_words(source: str) -> str:
+    """What a reader sees of a heading's argument, less its notes."""
+    return str(_titles().latex_to_text(source))
+
+
+@cache
+def _titles() -> LatexNodes2Text:
+    notes = "footnote", "thanks", "cite", "citep", "citet", "index"
+    macros = [MacroTextSpec(name, discard=True) for name in notes]
+    macros += [MacroTextSpec(name, discard=False) for name in ("texttt", "textsf", "mbox")]
+    macros += [MacroTextSpec(name, name) for name in ("LaTeX", "TeX")]
+    context = get_default_latex_context_db()
+    context.add_context_category("titles", macros, prepend=True)
+    return LatexNodes2Text(context)
+
+
 def parse_body(text: str) -> list[Any]:
     """The nodes between \\begin{document} and \\end{document}, or of all of a partial file."""
     body = _BODY.search(text)
     start = body.end() if body else 0
     ends = [end.start(1) for end in _END.finditer(text, start)]
-    walker = LatexWalker(text[: ends[-1] if ends else None], _context(), tolerant_parsing=False)
+    # After a comment or a macro, the parser takes only two line ends in a row for a blank line.
+    source = _BLANK_LINES.sub(lambda own: "".join(sorted(own[0], key="\n".__ne__)), text)
+    walker = LatexWalker(source[: ends[-1] if ends else None], _context(), tolerant_parsing=False)
     try:
         return list(walker.get_latex_nodes(start)[0])
     except (LatexWalkerError, RecursionError) as error:

@@ -29,7 +29,7 @@ _BLOCKS = [
     (rf"\{{%-?\s*(?:{_RAW})\b", rf"\{{%-?\s*end(?:{_RAW})\b"),  # Liquid and Jinja
     (rf"\{{\{{[<%]\s*(?:{_RAW})\b(?!.*/[>%]\}}\}})", rf"\{{\{{[<%]\s*/\s*(?:{_RAW})\b"),  # Hugo
     (r"\{(?:%|\{[<%])(?!.*[%>]\}\}?\s*\w.*[^}\s]\s*$)", r"[%>]\}"),
-    (r"\{/\*", r"\*/\}"),  # MDX
+    (r"\{\s*/\*", r"\*/\s*\}"),  # MDX
     (r"""import\s+(?:["'{*]|\w+(?:,|\s+from\s+["']))""", r"^\s*$"),
     (
         r"export\s+(?:default\s+\S+\s*[;({]|default\s+\w+$|const\s+\w+\s*=|function\s+\w+\(|\{)",
@@ -45,7 +45,7 @@ _BLOCKS = [
 _OPENING = re.compile("|".join(f"({opening})" for opening, _ in _BLOCKS))
 _CLOSINGS = [re.compile(closing) for _, closing in _BLOCKS]
 _LONGEST_NOTE = 2000
-_ANCHOR = re.compile(r"\{#[^{}]*\}")
+_ATTRIBUTES = re.compile(r"\{\s*(?:[#.:]|/\*|[\w-]+=)[^{}]*\}\Z")
 _METADATA = re.compile(
     rf"\+\+\+[ \t]*\n(?s:.*?)\n\+\+\+[ \t]*(?=\n|\Z)|(?={HEADERS.pattern}).+(?:\n.+)*"
 )
@@ -78,7 +78,9 @@ def heading_words(source: str) -> str:
     blocks = pairwise(_titles().parse(source))
     marked = [inline for opening, inline in blocks if opening.type == "heading_open"]
     [inline] = marked[:1] or _titles().parseInline(source)
-    return _ANCHOR.sub("", "".join(map(_shown, inline.children or ())))
+    tokens = inline.children or []
+    words = "".join(map(_shown, tokens))
+    return _ATTRIBUTES.sub("", words) if tokens and tokens[-1].type == "text" else words
 
 
 def _shown(token: Token) -> str:

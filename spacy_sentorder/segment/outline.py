@@ -2,21 +2,28 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, chain
 
 from .lines import LINE_END, has_stop
 from .tree import Leaf
 
 _COMMAND = re.compile(r"\\\w+\*?\s*(?:\[[^][]*\]\s*)?\{(.*)\}", re.DOTALL)
-_LATEX_MARKUP = re.compile(r"\\label\{[^{}]*\}|\\[a-zA-Z]+(?=\{)|(?<!\\)[{}]|\\(?=[&%#_])")
 _NUMBER = re.compile(
-    r"\A(?:(?:chapter|part|section|step)\s+)?(?:\d{1,2}(?:\.\d+)*[.):]?|(?:[ivx]+|[a-z])[.):])\s+",
-    re.IGNORECASE,
+    r"""\A(?:(?:chapter|part|section|step)\s+)?
+    (?: (\d{1,2}(?:\.\d+)*)[.):]? | ([ivx]+|[a-z])[.):] )\s+""",
+    re.IGNORECASE | re.VERBOSE,
 )
 _BACK_MATTER = re.compile(
     r"\\(?:end\{document|appendix|backmatter|(?:print)?bibliography|begin\{thebibliography)"
 )
 _DEFINITION = re.compile(r"\[[^][]+\]:")
+_TARGETS = re.compile(
+    r"""(?: (?: <(a|span|div)\s+(?:id|name)=[^<>]*+>\s*</\1> | \([^()\s]+\)=
+    | \\phantomsection | \\hypertarget\{[^{}]*\}\{\} )\s* )++""",
+    re.VERBOSE,
+)
+_COMMENTS = re.compile(r"(?:(?:%.*+|<!--(?:(?!-->)[\s\S])*+-->)\s*)++")
 _SETTING = re.compile(r"\\(?:(?:re)?newcommand|newenvironment|def|let)(?![a-zA-Z])")
 _VERBATIM = re.compile(
     r"(?ms)(`{3,}+|~{3,}+).*?^[>\s]*\1|`[^`\n]+`|<!--.*?-->|\$\$.*?\$\$|(?<!\\)%%.*?%%"
@@ -29,28 +36,46 @@ _BRACKET = re.compile(
     | ^[ \t]*(?P<colons>:{3,}+)[ \t]*(?P<name>\S)?""",
     re.VERBOSE | re.MULTILINE,
 )
+_TEMPLATE = re.compile(r"\{%-?\s*(?:(?P<closes>end)|(?P<parts>els|elif|when))?(?P<name>\w*)")
+_REGION = re.compile(
+    r"""(?:<!--|\{/\*)[^<>\r\n]{0,40}?\b
+    (?: (?P<opens>start|begin|disable|off) | end | enable | on ) \b
+    (?: (?=\s*(?:-->|\*/)) | (?<!\ on)(?<!\ off)(?!-) )""",
+    re.VERBOSE | re.IGNORECASE,
+)
 _NEVER_CLOSED = {"br", "hr", "img", "input", "link", "meta", "source", "p", "li", "col", "wbr"}
 
 
 def title_of(text: str, heading: Leaf) -> str:
     """A heading's words, without its markup."""
-    from .markdown_syntax import heading_words  # every spaCy user imports this module
+    from .latex_syntax import title_words  # every spaCy user imports this module
+    from .markdown_syntax import heading_words
 
     source = text[heading.opens : heading.end]
     command = _COMMAND.fullmatch(source)
-    words = _LATEX_MARKUP.sub("", command[1]) if command else heading_words(source)
+    words = title_words(command[1]) if command else heading_words(source)
     return " ".join(words.split())
+
+
+def number_of(text: str, heading: Leaf) -> str:
+    """The number or letter that opens a heading, if any."""
+    found = _NUMBER.match(title_of(text, heading))
+    return found[1] or found[2] if found else ""
 
 
 def section_text(text: str, leaves: Sequence[Leaf]) -> str:
     """What a model reads of a section. Its heading's number would give its place away."""
-    title = _NUMBER.sub("", title_of(text, leaves[0])) if leaves[0].heading else ""
+    first = next((leaf for leaf in leaves if leaf.heading or leaf.text), leaves[0])
+    title = _NUMBER.sub("", title_of(text, first)) if first.heading else ""
     titles = [title if has_stop(title) else f"{title}."] if title else []
     return " ".join([*titles, *(leaf.text for leaf in leaves if leaf.text)]) or "."
 
 
 def movable(text: str, leaves: Sequence[Leaf], sections: list[range]) -> Iterator[list[range]]:
     """The runs of these neighbouring sections that read the same in any order."""
+    sections = [
+        range(*(_with_anchor(text, leaves, i) for i in (s.start, s.stop))) for s in sections
+    ]
     units = [_without_back_matter(text, leaves, section) for section in sections]
     # Only a "#" or a command is a heading right below a line of text, and none is below HTML.
     tight = all(
@@ -67,6 +92,21 @@ def movable(text: str, leaves: Sequence[Leaf], sections: list[range]) -> Iterato
             if len(run) > 1:
                 yield run
             run = []
+
+
+def _with_anchor(text: str, leaves: Sequence[Leaf], index: int) -> int:
+    """Where a heading starts, with the link targets above it and any comment directly above."""
+    if index == len(leaves) or not leaves[index].heading:
+        return index
+    first = start = index
+    while start and not (leaf := leaves[start - 1]).text and not (leaf.depth or leaf.heading):
+        source = text[leaf.start : leaf.end]
+        banner = _line_ends(text, leaves, start) < 2 and _COMMENTS.fullmatch(source)
+        if not (banner or _TARGETS.fullmatch(source)):
+            break
+        start -= 1
+        first = start if _line_ends(text, leaves, start) > 1 else first
+    return first
 
 
 def _without_back_matter(text: str, leaves: Sequence[Leaf], section: range) -> range:
@@ -94,14 +134,29 @@ def _line_ends(text: str, leaves: Sequence[Leaf], index: int) -> int:
 def _self_contained(text: str, leaves: Sequence[Leaf]) -> bool:
     """Whether it closes all that it opens, and defines nothing for the text after it."""
     fixed = (leaf for leaf in leaves if not (leaf.text or leaf.heading))
-    blocks = (text[own.start : own.end] for own in fixed if not _is_indented_code(text, own))
+    blocks = [text[own.start : own.end] for own in fixed if not _is_indented_code(text, own)]
     markup = "\n".join(_VERBATIM.sub("", LINE_END.sub("\n", block)) for block in blocks)
     depths: Counter[str] = Counter()
     for found in _BRACKET.finditer(markup):
         closes = found["closes"] or found["ends"] or (found["colons"] and not found["name"])
         depths[(found["tag"] or found["environment"] or ":").lower()] += -1 if closes else 1
     unbalanced = any(depth for name, depth in depths.items() if name not in _NEVER_CLOSED)
+    regions = filter(None, map(_REGION.match, blocks))
+    unbalanced |= not _nests([1 if own["opens"] else -1] for own in regions)
+    unbalanced |= not _nests(_template_steps(text, own) for own in _TEMPLATE.finditer(markup))
     return not (unbalanced or _UNCLOSED.search(markup) or _SETTING.search(markup))
+
+
+def _template_steps(text: str, tag: re.Match[str]) -> list[int]:
+    """A Liquid or Jinja tag opens a block if the text has one that ends it."""
+    if tag["closes"] or tag["parts"]:
+        return [-1] if tag["closes"] else [-1, 1]
+    return [1] if tag["name"] and f"end{tag['name']}" in text else []
+
+
+def _nests(steps: Iterable[list[int]]) -> bool:
+    depths = [0, *accumulate(chain.from_iterable(steps))]
+    return min(depths) == depths[-1] == 0
 
 
 def _is_indented_code(text: str, leaf: Leaf) -> bool:

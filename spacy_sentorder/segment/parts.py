@@ -6,6 +6,7 @@ from itertools import groupby
 from typing import Literal, NamedTuple
 
 from .lines import LINE_END
+from .siblings import leads_out
 from .tree import Leaf, Node, build_tree, runs
 
 _NUMBER = re.compile(r"[\s>\ufeff]*(?:Step )?[(\[*]{0,2}(\d+|[A-Za-z]|[ivxIVX]+)[-–.:)\]* ]*\s*")
@@ -103,6 +104,7 @@ def _lists(text: str, leaves: Sequence[Leaf], items: list[Node]) -> Iterator[Par
         leaf = leaves[item.start]
         numbered = step_number(text, leaf) is not None
         free = bool(leaf.text) and (numbered or (len(item.leaves) == 1 and not leaf.held))
+        free = free and not _introduces(text, leaves, item.leaves)
         # Its later lines are indented for its own marker.
         indented = any(LINE_END.search(text, *_chars(leaves, own)) for own in (*run, item.leaves))
         own = numbered or counted, leaf.start - leaf.opens
@@ -112,6 +114,15 @@ def _lists(text: str, leaves: Sequence[Leaf], items: list[Node]) -> Iterator[Par
             run = []
         run, kind = run + [item.leaves] * free, own
     yield from _list_part(run, kind)
+
+
+def _introduces(text: str, leaves: Sequence[Leaf], item: range) -> bool:
+    """Writers often leave a step's code, or its own items, too little indented to lie in it."""
+    outside = leaves[item.start]._replace(depth=0)
+    return leads_out(leaves, item) or (
+        not any(own.item for own in leaves[item.stop : item.stop + 1])
+        and _is_display(text, leaves, item.stop, outside)
+    )
 
 
 def _chars(leaves: Sequence[Leaf], unit: range) -> tuple[int, int]:

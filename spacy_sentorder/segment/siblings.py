@@ -52,6 +52,14 @@ def holds_paragraphs(leaves: Sequence[Leaf], block: Node) -> bool:
     )
 
 
+def leads_out(leaves: Sequence[Leaf], item: range) -> bool:
+    """Whether it ends in a colon above something, such as code, that isn't indented under it."""
+    if item.stop == len(leaves) or not leaves[item[-1]].text.endswith(":"):
+        return False
+    after = leaves[item.stop]
+    return not (after.heading or (after.item and after.gap != "barrier"))
+
+
 def _of_sentences(leaves: Sequence[Leaf], tree: Node, scope: str) -> Iterator[Siblings]:
     parents = [node for node in tree.walk() if node.children]
     sizes = [len(node.children) for node in parents if node.kind == "paragraph"]
@@ -107,7 +115,7 @@ def _items(leaves: Sequence[Leaf], items: list[Node], scope: str) -> Iterator[Si
 
     def stays(unit: range) -> bool:
         own_paragraph = scope == "paragraph" and unit.start in long
-        return own_paragraph or not leaves[unit.start].text
+        return own_paragraph or not leaves[unit.start].text or leads_out(leaves, unit)
 
     return _cut(leaves, (item.leaves for item in items), stays)
 

@@ -2,27 +2,35 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
+from .lines import LINE_END, line_starts
 from .tree import Leaf, build_tree
 
 KINDS = "misplaced", "off-topic", "repeated"
 
+_KIND = "misplaced|off-?topic|repeated"
 _SWITCH = re.compile(
     rf"""\\begin\{{(?P<verbatim>[vV]erbatim|lstlisting|minted)\}}.*?\\end\{{(?P=verbatim)\}}
-    | (?:<!--|\{{/\*|(?<!\\)%+) [ \t]*\s? sentorder[-:\ ]+
-      (?P<verb>ignore-file|ignore|off|on)(?![\w-]) (?P<kinds>(?:[\ ,]+(?:{"|".join(KINDS)}))*)
+    | \\(?:verb|lstinline)\*?(?P<bar>[^\w\s{{[])[^\n]*?(?P=bar)
+    | (?<!`)(?P<ticks>`++)[^\n]{{1,200}}?(?P=ticks)
+    | (?<!\\) (?: (?:<!--|\{{\s*/\*)\s* | (?P<percent>%)[ \t]* ) sentorder[-:\ ]+
+      (?P<verb>ignore-file|ignore|off|on)(?![\w-]) (?P<kinds>(?:[\ ,:]+(?:{_KIND}))*)
     """,
     re.VERBOSE | re.DOTALL,
 )
-_CODE = re.compile(r"[\s>]*(?:[-*+]|\d+[.)])?\s*(?:```|~~~|\|)")
+
+
+def ignores_file(text: str, kinds: Collection[str]) -> bool:
+    """Whether a comment asks for none of these kinds anywhere."""
+    whole = (own for own in _switches(text) if own["verb"] == "ignore-file")
+    return {kind for own in whole for kind in _kinds(own)}.issuperset(kinds)
 
 
 def switched_off(text: str, leaves: Sequence[Leaf]) -> dict[str, set[int]]:
     """For each kind of finding, the leaves that must get none."""
     muted: dict[str, set[int]] = {kind: set() for kind in KINDS}
-    switches = [m for m in _SWITCH.finditer(text) if m["verb"]] if "sentorder" in text else []
-    if not (switches and leaves):
+    if not (leaves and (switches := _switches(text))):
         return muted
     opens, n = [leaf.opens for leaf in leaves], len(leaves)
     blocks = [node for node in build_tree(leaves).walk() if node.kind in ("list", "paragraph")]
@@ -31,9 +39,7 @@ def switched_off(text: str, leaves: Sequence[Leaf]) -> dict[str, set[int]]:
     off: dict[str, int] = {}
     for switch in switches:
         index = max(0, bisect_right(opens, switch.start()) - 1)
-        if _is_shown(text, leaves[index], switch):
-            continue
-        for kind in re.findall(r"[\w-]+", switch["kinds"]) or KINDS:
+        for kind in _kinds(switch):
             if switch["verb"] == "ignore-file":
                 muted[kind].update(range(n))
             elif switch["verb"] == "off":
@@ -41,17 +47,41 @@ def switched_off(text: str, leaves: Sequence[Leaf]) -> dict[str, set[int]]:
             elif switch["verb"] == "on":
                 muted[kind].update(range(off.pop(kind, n), index + 1))
             else:
+                home = homes.get(index - _trails(text, leaves, index, switch.start()))
                 later = (outermost[i] for i in range(index, n) if i in outermost)
-                muted[kind].update(homes.get(index) or next(later, ()))
+                muted[kind].update(home or next(later, ()))
     for kind, start in off.items():
         muted[kind].update(range(start, n))
     return muted
 
 
-def _is_shown(text: str, leaf: Leaf, switch: re.Match[str]) -> bool:
-    """Whether it is an example, in code that the reader sees."""
-    start = switch.start()
-    if leaf.text:
-        return start < leaf.end and switch[0] in leaf.text
-    indented = not leaf.depth and text.endswith(("    <!--", "\t<!--"), 0, leaf.start + 4)
-    return indented or text[start - 1 : start] == "`" or bool(_CODE.match(text, leaf.opens))
+def _switches(text: str) -> list[re.Match[str]]:
+    """Less the examples, in code that the reader sees. LaTeX may be indented without being code."""
+    if "sentorder" not in text:
+        return []
+    from .markdown_syntax import parser  # every spaCy user imports this module
+
+    lines, tokens = line_starts(text), parser().parse(text.removeprefix("\ufeff"), {})
+    code = (own for own in tokens if own.type in ("fence", "code_block"))
+    blocks = {line: own.type for own in code for line in range(*own.map or (0, 0))}
+
+    def counts(switch: re.Match[str]) -> bool:
+        block = blocks.get(bisect_right(lines, switch.start()) - 1)
+        return not block or (block == "code_block" and bool(switch["percent"]))
+
+    return [own for own in _SWITCH.finditer(text) if own["verb"] and counts(own)]
+
+
+def _kinds(switch: re.Match[str]) -> Sequence[str]:
+    named = switch["kinds"].replace("-", "")
+    return [kind for kind in KINDS if kind.replace("-", "") in named] or KINDS
+
+
+def _trails(text: str, leaves: Sequence[Leaf], index: int, start: int) -> bool:
+    """Whether a comment in this leaf closes the paragraph before it: on that paragraph's last
+    line, or directly below it and not directly above another."""
+    if not index or leaves[index].text or leaves[index].item:
+        return False
+    above = len(LINE_END.findall(text, leaves[index - 1].end, start))
+    below = [len(LINE_END.findall(text, start, own.opens)) for own in leaves[index + 1 : index + 2]]
+    return above == 0 or (above == 1 and below != [1])

@@ -88,6 +88,48 @@ def test_fix_only_moves_and_wraps_at_the_paragraphs_width(cli, write):
     assert path.read_bytes() == (fixed + REPEATED).encode()
 
 
+def test_a_link_is_neither_broken_nor_taken_for_the_width(cli, write):
+    link = "[a very long name](https://example.com/a/long/way)."
+    text = "Step 4 went well. Step 1 saw\n[[Old Bed]] and all the rest.\n"
+    text += f"Step 2 went well and saw\n{link}\n"
+    run = cli("check", "--fix", path := write("a.md", text))
+    lines = path.read_text().splitlines()
+    assert run.out.endswith("[misplaced, fixed]\n") and lines[0].startswith("Step 1")
+    assert "[[Old Bed]]" in lines[0] and max(len(own) for own in lines if "/" not in own) <= 29
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.tex", "% sentorder-ignore-file\n\\begin{itemize}"),
+        (
+            "a.md",
+            "<!-- sentorder-ignore-file -->\n" + "Wir sind mit dem Zug in die Stadt gefahren. " * 9,
+        ),
+    ],
+)
+def test_an_ignored_file_need_not_be_readable(cli, write, name, text):
+    assert cli("check", write(name, text)).code == 0
+    assert cli("check", write(name, text.replace("-file", ""))).code == 2
+
+
+def test_a_diff_ends_a_name_with_a_space_as_patch_needs(cli, write):
+    write("a b.md", MIXED)
+    assert cli("check", "--diff", "a b.md").out.startswith("--- a b.md\t\n+++ a b.md\t\n")
+
+
+def test_moves_that_only_rewrap_a_paragraph_are_not_made(monkeypatch):
+    checker, moves = Checker(None, None, None, None), {"> a b": "> b a", "> b a": "> a\n> b"}
+
+    def verdict(document):
+        text = document.content
+        return Verdict([], [], [text, moves[text]] if text in moves else [])
+
+    monkeypatch.setattr(checker, "_check_text", verdict)
+    document = Document(Path("a.md"), "> a b")
+    assert checker.settle(document, verdict(document)) == [verdict(document)]
+
+
 @pytest.mark.parametrize(
     ("moves", "ends"),
     [("ab bc", "ccc"), ("ab ba", "ab"), ("ab bc cb", "bbc"), ("aa", "a")],

@@ -218,3 +218,8 @@ def test_an_interrupted_training_keeps_its_best_model(cli, tiny, write, tmp_path
         kept = network_of(nlp).heads.narrow.state_dict()
         same = [all(kept[name].equal(own[name]) for name in kept) for own in weights]
         assert same == [False, False, True, False]
+
+
+def test_a_summary_lets_no_latex_comment_hide_the_rest_of_a_sentence(cli, write):
+    path = write("a.tex", "Bike lanes\nare cheap % really\nto build\nand keep.\n")
+    assert cli("summarize", path).out == "Bike lanes are cheap % really\nto build and keep.\n"

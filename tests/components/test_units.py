@@ -10,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from spacy_sentorder import alternatives, insertion_point, latex_doc, markdown_doc, order
+from spacy_sentorder.annotations.labels import ordered_labels
 from spacy_sentorder.evaluation.units import evaluate_units
 from spacy_sentorder.segment.formats import read
 from spacy_sentorder.segment.normalization import Passage
@@ -118,6 +119,48 @@ def test_a_section_that_leaves_markup_open_stays(tail):
     assert by_sections(f"{section(2)}\n\n{section(1)}\n\n{last}") == (
         f"{section(1)}\n\n{section(2)}\n\n{last}"
     )
+
+
+@pytest.mark.parametrize(
+    ("opening", "closing"),
+    [
+        ("{% if beta %}", "{% endif %}"),
+        ("{% if beta %}\n\nStep 29 ran.\n\n{% else %}", "{%- endif %}"),
+        ("<!-- prettier-ignore-start -->", "<!-- prettier-ignore-end -->"),
+        ("<!-- vale off -->", "<!-- vale on -->"),
+    ],
+)
+def test_sections_never_turn_a_pair_of_markers_round(opening, closing):
+    inside = f"{section(3)}\n\n{opening}\n\n{section(2)}\n\n{closing}"
+    assert by_sections(f"{inside}\n\n{section(1)}\n\n{section(0)}") == (
+        f"{inside}\n\n{section(0)}\n\n{section(1)}"
+    )
+
+
+@pytest.mark.parametrize(
+    "above",
+    ['<a id="{}"></a>\n\n', '<a name="{}"></a>\n', "({})=\n", "<!-- {} goes on here -->\n"],
+)
+def test_an_anchor_moves_with_the_heading_below_it(above):
+    def text(*numbers):
+        return "# Title\n\n" + "\n\n".join(above.format("xyz"[n]) + section(n) for n in numbers)
+
+    assert by_sections(text(2, 0, 1)) == text(0, 1, 2)
+
+
+def test_a_banner_moves_with_the_latex_heading_below_it():
+    def text(*numbers):
+        own = (f"%%%%\n% {'xy'[n]}\n\\section{{Part}}\n{paragraph(n)}" for n in numbers)
+        return "\n\n".join(own)
+
+    assert by_sections(text(1, 0), latex_doc) == text(0, 1)
+
+
+def test_sections_are_labelled_as_their_headings_are():
+    doc = pipeline("section")(f"## A. Late\n\n{paragraph(2)}\n\n## B. Early\n\n{paragraph(1)}")
+    assert ordered_labels(doc, "section") == [["B", "A"]]
+    with pytest.raises(ValueError, match="unit must be"):
+        ordered_labels(doc, "chapter")
 
 
 @pytest.mark.parametrize(

@@ -60,6 +60,9 @@ def test_headings_cut_first_and_then_changes_of_topic(oracle):
         ("***Both*** and *`code`* ##", "Both and code"),
         (r"Q&amp;A on max\_words {#faq}", "Q&A on max_words"),
         ("[Tides](https://a.org/Tide_(sea)) <small>new</small>", "Tides new"),
+        ("Health { data-toc-label='H' }", "Health"),
+        ("Id {/* #id */}", "Id"),
+        ("Write `{#id}`", "Write {#id}"),
         ("The __init__ method of ``a`b``", "The __init__ method of a`b"),
     ],
 )
@@ -80,6 +83,18 @@ def test_latex_headings(oracle):
     text = "\\section{On \\emph{tides} \\& wind}\nIt rose.\n\\subsection*[N]{Neap}\nIt fell."
     found = chunks(oracle(latex_doc(oracle, text)), max_words=50)
     assert [own._.headings for own in found] == [["On tides & wind"], ["On tides & wind", "Neap"]]
+
+
+def test_a_latex_heading_loses_its_notes(oracle):
+    text = r"\section{Caf\'e~and \LaTeX{} in \texttt{a\_b}\footnote{Thanks.} \cite{k}} It rose."
+    assert oracle(latex_doc(oracle, text))[-2:]._.headings == ["Café and LaTeX in a_b"]
+
+
+@pytest.mark.parametrize("limit", range(10, 30, 3))
+def test_a_table_is_cut_only_between_its_rows(oracle, limit):
+    rows = ["| A | B |", "| --- | --- |", *["| one two | three four |"] * 12]
+    for text in texts(chunks(oracle(markdown_doc(oracle, "\n".join(rows))), max_words=limit)):
+        assert {*text.splitlines()} <= {*rows}
 
 
 def test_a_lead_in_stays_with_what_it_introduces(oracle):

@@ -7,7 +7,7 @@ import srsly
 from helpers import numbered, oracle_pipeline
 from spacy.tokens import DocBin
 
-from spacy_sentorder.annotations.boundaries import latex_doc
+from spacy_sentorder.annotations.boundaries import latex_doc, markdown_doc
 from spacy_sentorder.annotations.findings import stored_findings, with_moves
 from spacy_sentorder.judge.repeats import find_repeats
 from spacy_sentorder.segment.formats import read
@@ -67,6 +67,25 @@ def test_swapped_steps_take_their_code_and_leave_their_numbers(check):
     assert reasons == {"steps 1 and 4 seem to be swapped"}
 
 
+@pytest.mark.parametrize(
+    "end",
+    [
+        f":\n\n{CODE}",
+        f".\n\n{CODE}",
+        ":\n\n  ```\n  run\n  ```",
+        ":\n  - Go to 5.\n  - Go to 6.",
+        ":\n\n    $ curl",
+    ],
+)
+def test_the_last_step_stays_above_what_is_too_little_indented(check, oracle, end):
+    text = (
+        f"# Do\n\n1. Step 3 is fine.\n2. Step 2 is fine.\n3. Step 4 is fine.\n4. Step 1 runs{end}"
+    )
+    doc = check(text)
+    for new in (doc._.revised_text, *[oracle(text)._.ordered_text] * end.startswith(":")):
+        assert f"Step 1 runs{end}" in new and new.index("Step 2") < new.index("Step 3")
+
+
 def test_steps_that_are_all_numbered_1_are_not_named_by_number(check):
     [own] = check("".join(f"1. {step}\n" for step in numbered(2, 1, 3, 4)))._.order_findings
     assert own.message.endswith("it reads like the start of its procedure")
@@ -105,9 +124,41 @@ def test_comments_switch_the_check_off(check, before, between, flagged, gap):
     assert [text for kind, text in found(doc) if kind == "misplaced"] == numbered(*flagged)
 
 
-def test_a_latex_comment_switches_it_off(check):
-    text = f"% sentorder-ignore\n{prose([3, 1, 2])}\n\n{prose([6, 4, 5])}\n"
-    assert found(check(latex_doc(check, text))) == [("misplaced", prose([6]))]
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    "first",
+    [
+        "@ <!-- sentorder-ignore -->",
+        "@\n<!-- sentorder-ignore -->",
+        "@ {/* sentorder-ignore */}",
+        "{ /* sentorder-ignore */ }\n\n@",
+        "<!--\nsentorder-ignore\n-->\n@",
+        "<!-- sentorder-ignore: offtopic, misplaced -->\n@",
+        "!!! note\n\n    <!-- sentorder-ignore -->\n    @",
+        "- Go.\n\n  <!-- sentorder-ignore -->\n  @",
+        "% sentorder-ignore\n@",
+        "\n    %% sentorder-ignore\n    @",
+        "@ % sentorder-ignore",
+    ],
+)
+def test_a_comment_covers_its_own_paragraph_wherever_it_is_put(check, first, newline):
+    text = prose(first.replace("@", prose([3, 1, 2])), [6, 4, 5]).replace("\n", newline)
+    doc = check((latex_doc if "%" in text else markdown_doc)(check, text))
+    assert found(doc) == [("misplaced", prose([6]))]
+
+
+@pytest.mark.parametrize(
+    "example",
+    [
+        "So:\n\n    # Title\n    <!-- sentorder-off -->",
+        "- So:\n\n      <!-- sentorder-off -->",
+        "| Use |\n| --- |\n| `% sentorder-off` |",
+        "Type \\verb|% sentorder-off| there.",
+    ],
+)
+def test_a_comment_that_is_shown_as_code_has_no_effect(check, example):
+    make = latex_doc if "verb" in example else markdown_doc
+    assert ("misplaced", prose([6])) in found(check(make(check, prose(example, [6, 4, 5]))))
 
 
 @pytest.mark.parametrize(

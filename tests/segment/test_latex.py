@@ -4,6 +4,7 @@ import pytest
 
 from spacy_sentorder import latex_doc
 from spacy_sentorder.annotations.sentences import find_sentences
+from spacy_sentorder.segment.formats import read
 
 PAPER = r"""\documentclass{article}
 \newcommand{\be}{\begin{equation}} % Go 9. Go 8.
@@ -95,3 +96,13 @@ def test_what_does_not_parse_is_named_or_left_alone(oracle, broken):
     with pytest.raises(ValueError, match="line 3"):
         latex_doc(oracle, text)
     assert oracle(text)._.ordered_text == text
+
+
+@pytest.mark.parametrize("end", [" % note", "\n% note", " \\relax", ""])
+@pytest.mark.parametrize("blank", ["\r\n\r\n", "\n \t\n", "\n \n\n"])
+def test_a_blank_line_ends_a_paragraph_however_it_is_saved(end, blank):
+    def tree(gap):
+        leaves = read(f"We came. We saw.{end}{gap}They left. They ran.", "en", "latex")
+        return [leaf[3:] for leaf in leaves]
+
+    assert tree(blank) == tree("\n\n")
