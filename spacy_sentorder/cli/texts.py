@@ -48,8 +48,9 @@ def print_orders(processed: Processed, as_json: bool, unit: str, labels: bool) -
                 text = "\n".join(", ".join(row) for row in ordered_labels(doc, unit))
             elif isinstance(document.content, list):
                 text = "\n".join(document.content[index].strip() for index in doc._.sent_order)
+            found = LINE_END.search(text)
             unended = bool(text) and not text.endswith(("\n", "\r"))
-            write("\n" * bool(number) + text + "\n" * unended)
+            write("\n" * bool(number) + text + (found[0] if found else "\n") * unended)
         if not ordered_sets(doc):
             if unit in _NOTHING_MOVES:
                 say(f"{document.name} is unchanged: {_NOTHING_MOVES[unit]}.")

@@ -1,5 +1,6 @@
 """Put a marked-up document's blocks together, one after another."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -9,6 +10,15 @@ from .tree import Gap, Leaf, cover, fixed
 
 Place = Literal["top", "item", "other"]
 """Where a paragraph lies: in the document itself, alone in a list item, or anywhere else."""
+
+# A run-in heading, attributes or a comment would pass to whatever took the paragraph's place.
+_ATTRIBUTES = r"\{[:#.][^{}]*\}"
+_MARK_ABOVE = re.compile(
+    rf"""(?: \\(?:sub)?paragraph\*?\{{.* | {_ATTRIBUTES} | --> | \*/\}} | ^[ \t]*%.*\w.* )
+    [ \t]*+(?:\r\n?|\n)?[ \t]*+\Z""",
+    re.VERBOSE | re.MULTILINE,
+)
+_MARK_BELOW = re.compile(rf"[ \t]*+\r?\n[ \t]*+{_ATTRIBUTES}")
 
 
 @dataclass
@@ -47,12 +57,13 @@ class Blocks:
             self.interrupt()
             return
         run: Gap | None = None  # the gap between it and its like, if they may change places
-        if place == "top" and not paragraph.labelled:
+        before = self.text[max(0, opens - 200) : opens]
+        marked = _MARK_ABOVE.search(before) or _MARK_BELOW.match(self.text, leaves[-1].end)
+        if place == "top" and not (paragraph.labelled or marked):
             run = "paragraph"
         elif place == "item" and paragraph.lone:
             run = "sentence"
         first, *rest = (leaf._replace(depth=self.depth) for leaf in leaves)
-        before = self.text[max(0, opens - 200) : opens]
         apart = len(LINE_END.findall(before[len(before.rstrip()) :])) > 1
         # A formula or a comment may have cut one sentence in two.
         held = first.held or (self._unfinished and not apart and self._marker is None)

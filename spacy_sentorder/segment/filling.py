@@ -11,7 +11,7 @@ from .tree import Leaf
 from .wraps import BROKEN_WORD
 
 _BREAK = re.compile(r"[ \t]*(\r\n?|\n)([ \t>]*)")
-_MEANT_BREAK = re.compile(r"(?:  |\\|<br ?/?>)[\r\n]|\$\$|<!--|\{/\*|\\\\|\0")
+_MEANT_BREAK = re.compile(r"(?:  |\\|<br ?/?>)[\r\n]|\$\$|<!--|\{/\*|\\\\|\0|\n\s*\n")
 _ADDRESS = re.compile(r"\]\([^)\s]*|<\w+:[^>\s]*>")
 _UNBROKEN = re.compile(
     r"""(`++).+?\1 | \$[^\s$][^$]{0,200}(?<=\S)\$ | <[A-Za-z/][^<>]*> | \]\([^()]*\)

@@ -87,11 +87,20 @@ def _paragraphs(text: str, leaves: Sequence[Leaf], indices: list[int]) -> Iterat
 
 def _is_display(text: str, leaves: Sequence[Leaf], index: int, beside: Leaf) -> bool:
     """Whether this leaf is of a list, code or the like, which the sentence beside it may name."""
-    if not 0 <= index < len(leaves) or (leaf := leaves[index]).heading:
+    if not (leaf := _next_seen(text, leaves, index, beside)) or leaf.heading:
         return False
     if leaf.text or leaf.depth < beside.depth or (leaf.item and leaf.depth == beside.depth):
         return leaf.depth > beside.depth
     return leaf.gap == "barrier" and not _UNSEEN.match(text, leaf.start, leaf.end)
+
+
+def _next_seen(text: str, leaves: Sequence[Leaf], index: int, beside: Leaf) -> Leaf | None:
+    """This leaf, or if it is a comment, the next one that lies further from `beside`."""
+    while 0 <= index < len(leaves):
+        if (leaf := leaves[index]).text or not text.startswith(("<!--", "{/*", "%"), leaf.start):
+            return leaf
+        index += 1 if leaf.start > beside.start else -1
+    return None
 
 
 def _lists(text: str, leaves: Sequence[Leaf], items: list[Node]) -> Iterator[Part]:
@@ -118,11 +127,15 @@ def _lists(text: str, leaves: Sequence[Leaf], items: list[Node]) -> Iterator[Par
 
 def _introduces(text: str, leaves: Sequence[Leaf], item: range) -> bool:
     """Writers often leave a step's code, or its own items, too little indented to lie in it."""
-    outside = leaves[item.start]._replace(depth=0)
-    return leads_out(leaves, item) or (
-        not any(own.item for own in leaves[item.stop : item.stop + 1])
-        and _is_display(text, leaves, item.stop, outside)
-    )
+    first = leaves[item.start]
+    if leads_out(leaves, item):
+        return True
+    if not (step_number(text, first) and (after := _next_seen(text, leaves, item.stop, first))):
+        return False
+    if after.item:
+        return after.depth >= first.depth and not step_number(text, after)
+    quoted = text.startswith(">", after.opens) and not text.startswith(">", first.opens)
+    return quoted or _is_display(text, leaves, item.stop, first._replace(depth=0))
 
 
 def _chars(leaves: Sequence[Leaf], unit: range) -> tuple[int, int]:

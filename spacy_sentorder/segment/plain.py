@@ -16,7 +16,7 @@ from .words import OPENING
 from .wraps import BROKEN_WORD, hard_breaks, join_blocks, may_be_titled
 
 _QUOTE = re.compile(r">(?:[ \t]*>)*(?![=<.:_])")
-_SIGNATURE = re.compile(r"(?<=[\r\n])-- (?=[\r\n])")
+_SIGNATURE = re.compile(r"(?<=[\r\n])-- +(?=[\r\n])")
 _DEEPEST = 30
 
 

@@ -57,7 +57,7 @@ def leads_out(leaves: Sequence[Leaf], item: range) -> bool:
     if item.stop == len(leaves) or not leaves[item[-1]].text.endswith(":"):
         return False
     after = leaves[item.stop]
-    return not (after.heading or (after.item and after.gap != "barrier"))
+    return not after.item or after.gap == "barrier"
 
 
 def _of_sentences(leaves: Sequence[Leaf], tree: Node, scope: str) -> Iterator[Siblings]:
@@ -115,7 +115,8 @@ def _items(leaves: Sequence[Leaf], items: list[Node], scope: str) -> Iterator[Si
 
     def stays(unit: range) -> bool:
         own_paragraph = scope == "paragraph" and unit.start in long
-        return own_paragraph or not leaves[unit.start].text or leads_out(leaves, unit)
+        clause = leaves[unit[-1]].text.endswith((",", ";", " and", " or"))
+        return own_paragraph or clause or not leaves[unit.start].text or leads_out(leaves, unit)
 
     return _cut(leaves, (item.leaves for item in items), stays)
 

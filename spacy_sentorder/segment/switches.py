@@ -13,8 +13,8 @@ _KIND = "misplaced|off-?topic|repeated"
 _SWITCH = re.compile(
     rf"""\\begin\{{(?P<verbatim>[vV]erbatim|lstlisting|minted)\}}.*?\\end\{{(?P=verbatim)\}}
     | \\(?:verb|lstinline)\*?(?P<bar>[^\w\s{{[])[^\n]*?(?P=bar)
-    | (?<!`)(?P<ticks>`++)[^\n]{{1,200}}?(?P=ticks)
-    | (?<!\\) (?: (?:<!--|\{{\s*/\*)\s* | (?P<percent>%)[ \t]* ) sentorder[-:\ ]+
+    | (?<!`)(?P<ticks>`++)(?:(?!'')[^\n]){{1,200}}?(?P=ticks)
+    | (?<!\\) (?: (?:<!--|\{{\s*/\*)\s* | %[ \t]* ) sentorder[-:\ ]+
       (?P<verb>ignore-file|ignore|off|on)(?![\w-]) (?P<kinds>(?:[\ ,:]+(?:{_KIND}))*)
     """,
     re.VERBOSE | re.DOTALL,
@@ -49,14 +49,14 @@ def switched_off(text: str, leaves: Sequence[Leaf]) -> dict[str, set[int]]:
             else:
                 home = homes.get(index - _trails(text, leaves, index, switch.start()))
                 later = (outermost[i] for i in range(index, n) if i in outermost)
-                muted[kind].update(home or next(later, ()))
+                muted[kind].update(_past_displays(text, leaves, home or next(later, range(0))))
     for kind, start in off.items():
         muted[kind].update(range(start, n))
     return muted
 
 
 def _switches(text: str) -> list[re.Match[str]]:
-    """Less the examples, in code that the reader sees. LaTeX may be indented without being code."""
+    """Less the examples, in code that the reader sees. LaTeX and MDX have no indented code."""
     if "sentorder" not in text:
         return []
     from .markdown_syntax import parser  # every spaCy user imports this module
@@ -67,7 +67,7 @@ def _switches(text: str) -> list[re.Match[str]]:
 
     def counts(switch: re.Match[str]) -> bool:
         block = blocks.get(bisect_right(lines, switch.start()) - 1)
-        return not block or (block == "code_block" and bool(switch["percent"]))
+        return not block or (block == "code_block" and switch[0][0] != "<")
 
     return [own for own in _SWITCH.finditer(text) if own["verb"] and counts(own)]
 
@@ -75,6 +75,16 @@ def _switches(text: str) -> list[re.Match[str]]:
 def _kinds(switch: re.Match[str]) -> Sequence[str]:
     named = switch["kinds"].replace("-", "")
     return [kind for kind in KINDS if kind.replace("-", "") in named] or KINDS
+
+
+def _past_displays(text: str, leaves: Sequence[Leaf], own: range) -> range:
+    """A paragraph of LaTeX goes on after a formula, up to a blank line."""
+    stop = own.stop
+    while 0 < stop < len(leaves) and not (leaves[stop].heading or leaves[stop].item):
+        if len(LINE_END.findall(text, leaves[stop - 1].end, leaves[stop].opens)) > 1:
+            break
+        stop += 1
+    return range(own.start, stop)
 
 
 def _trails(text: str, leaves: Sequence[Leaf], index: int, start: int) -> bool:

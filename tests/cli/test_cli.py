@@ -223,3 +223,8 @@ def test_an_interrupted_training_keeps_its_best_model(cli, tiny, write, tmp_path
 def test_a_summary_lets_no_latex_comment_hide_the_rest_of_a_sentence(cli, write):
     path = write("a.tex", "Bike lanes\nare cheap % really\nto build\nand keep.\n")
     assert cli("summarize", path).out == "Bike lanes are cheap % really\nto build and keep.\n"
+
+
+def test_a_last_line_is_ended_as_the_others_are(cli, write):
+    path = write("a.txt", "Step 2 went well.\r\nStep 1 went well.")
+    assert cli("order", path).out == "Step 1 went well.\r\nStep 2 went well.\r\n"

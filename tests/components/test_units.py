@@ -1,6 +1,7 @@
 """Paragraphs and sections as the units that move, and what `order` shows of its answer."""
 
 import json
+import re
 import sys
 from functools import cache
 
@@ -37,6 +38,10 @@ def section(n, tail=""):
 
 def part(unit, n):
     return section(n) if unit == "section" else paragraph(n)
+
+
+def as_latex(text):
+    return re.sub(r"## (.*)", r"\\section{\1}", text)
 
 
 def by_sections(text, make=markdown_doc):
@@ -128,18 +133,90 @@ def test_a_section_that_leaves_markup_open_stays(tail):
         ("{% if beta %}\n\nStep 29 ran.\n\n{% else %}", "{%- endif %}"),
         ("<!-- prettier-ignore-start -->", "<!-- prettier-ignore-end -->"),
         ("<!-- vale off -->", "<!-- vale on -->"),
+        ("<!-- vale Style.We = NO -->", "<!-- vale Style.We = YES -->"),
+        ("<!-- BEGIN_TF_DOCS -->", "<!-- END_TF_DOCS -->"),
+        ("<!-- #region x -->", "<!-- #endregion x -->"),
+        ("<!-- toc -->", "<!-- tocstop -->"),
+        ("{{% steps %}}", "{{% /steps %}}"),
+        ('{{< hint kind="x" >}}', "{{< /hint >}}"),
+        ("Step 38 ran. {% if x %}", "Step 28 ran. {% endif %}"),
+        ("\\ifarxiv", "\\fi"),
+        ("\\begingroup", "\\endgroup"),
+        ("% sentorder-off", "% sentorder-on"),
     ],
 )
 def test_sections_never_turn_a_pair_of_markers_round(opening, closing):
     inside = f"{section(3)}\n\n{opening}\n\n{section(2)}\n\n{closing}"
-    assert by_sections(f"{inside}\n\n{section(1)}\n\n{section(0)}") == (
-        f"{inside}\n\n{section(0)}\n\n{section(1)}"
-    )
+    given, wanted = (f"{inside}\n\n{section(a)}\n\n{section(b)}" for a, b in ((1, 0), (0, 1)))
+    if opening[0] in "%\\":
+        assert by_sections(as_latex(given), latex_doc) == as_latex(wanted)
+    else:
+        assert by_sections(given) == wanted
+
+
+@pytest.mark.parametrize(
+    "block",
+    [
+        "{{< figure src='a' >}}\n\n{% include x %}\n\n<!-- more on this later -->",
+        "{{< hint >}}\n\nStep 28 ran.\n\n{{< /hint >}}",
+        "<!-- vale off -->\n\n<!-- vale on -->",
+        "```\n{% endif %} \\fi\n```",
+    ],
+)
+def test_a_section_that_closes_what_it_opens_moves(block):
+    late = section(2, f"\n\n{block}")
+    assert by_sections(f"{late}\n\n{section(1)}") == f"{section(1)}\n\n{late}"
+
+
+@pytest.mark.parametrize(
+    "end",
+    [
+        "{\\small\n\\bibliographystyle{ieee}\n\\bibliography{x}\n}",
+        "\\phantomsection\n\\addcontentsline{toc}{section}{Works}\n\\bibliography{x}",
+        "\\endinput",
+        "\\mainmatter",
+    ],
+)
+def test_what_belongs_to_a_latex_file_stays_at_its_ends(end):
+    def text(a, b):
+        return as_latex(f"% !TEX root = a.tex\n{section(a)}\n\n{section(b)}\n\n{end}\n")
+
+    assert by_sections(text(1, 0), latex_doc) == text(0, 1)
+
+
+@pytest.mark.parametrize(
+    "first",
+    [
+        "\\paragraph{Setup.} @",
+        "% on the setup\n@",
+        "@\n{: .warning}",
+        "{: .note}\n@",
+        "<!-- a -->\n@",
+    ],
+)
+def test_a_paragraph_stays_with_its_run_in_heading_attributes_or_comment(first):
+    def text(a, b):
+        return "\n\n".join([first.replace("@", paragraph(3)), paragraph(a), paragraph(b)])
+
+    nlp, make = pipeline("paragraph"), latex_doc if first[0] in "%\\" else markdown_doc
+    assert nlp(make(nlp, text(2, 1)))._.ordered_text == text(1, 2)
+
+
+def test_items_that_form_one_sentence_stay():
+    text = "- run 3 is fine,\n- run 2 is fine, and\n- run 1 is fine.\n"
+    assert pipeline("sentence")(text)._.ordered_text == text
 
 
 @pytest.mark.parametrize(
     "above",
-    ['<a id="{}"></a>\n\n', '<a name="{}"></a>\n', "({})=\n", "<!-- {} goes on here -->\n"],
+    [
+        '<a class="a" id="{}"></a>\n\n',
+        '<a name="{}"/>\n\n',
+        '<a name="{}"></a>\n',
+        "({})=\n",
+        "<!-- {} goes on here -->\n",
+        "{{/* {} */}}\n",
+    ],
 )
 def test_an_anchor_moves_with_the_heading_below_it(above):
     def text(*numbers):

@@ -75,6 +75,9 @@ def test_swapped_steps_take_their_code_and_leave_their_numbers(check):
         ":\n\n  ```\n  run\n  ```",
         ":\n  - Go to 5.\n  - Go to 6.",
         ":\n\n    $ curl",
+        ".\n  - Go to 5.",
+        ".\n\n> Mind step 5.",
+        f".\n\n<!-- prettier-ignore -->\n{CODE}",
     ],
 )
 def test_the_last_step_stays_above_what_is_too_little_indented(check, oracle, end):
@@ -84,6 +87,19 @@ def test_the_last_step_stays_above_what_is_too_little_indented(check, oracle, en
     doc = check(text)
     for new in (doc._.revised_text, *[oracle(text)._.ordered_text] * end.startswith(":")):
         assert f"Step 1 runs{end}" in new and new.index("Step 2") < new.index("Step 3")
+
+
+def test_a_step_of_plain_text_stays_above_its_command(check, oracle):
+    text = "Setup\n\n1. Step 2 ran.\n2. Step 3 ran.\n3. Run 1 so:\n\n$ make\n\n4. Step 4 ran."
+    assert check(text)._.revised_text == oracle(text)._.ordered_text == text
+
+
+def test_wrapping_keeps_the_paragraphs_of_a_footnote(check):
+    note = "\\footnote{It is one.\n\nIt is two.}"
+    text = f"Step 3 went very well indeed. Step 1\nwent well{note} and was soon done. "
+    text += "Step\n2 went well."
+    doc = check(latex_doc(check, text))
+    assert found(doc) and note in with_moves(doc, stored_findings(doc), wrap=True)
 
 
 def test_steps_that_are_all_numbered_1_are_not_named_by_number(check):
@@ -139,6 +155,9 @@ def test_comments_switch_the_check_off(check, before, between, flagged, gap):
         "% sentorder-ignore\n@",
         "\n    %% sentorder-ignore\n    @",
         "@ % sentorder-ignore",
+        "It is ``slow'' % sentorder-ignore ``x''\nhere. @",
+        "% sentorder-ignore\nWe get\n\\[ x \\]\nas wanted. @",
+        "<Tabs>\n\n    {/* sentorder-ignore */}\n\n@",
     ],
 )
 def test_a_comment_covers_its_own_paragraph_wherever_it_is_put(check, first, newline):
