@@ -82,6 +82,8 @@ def server(bart, tmp_path, monkeypatch):
         whole = sha256(own.files["model.safetensors"])
         monkeypatch.setitem(hub.TAILS, (REPO, COMMIT), (FIRST, sha256(bart[1]), whole))
         url = f"http://127.0.0.1:{own.server_port}/{{repo_id}}/resolve/{{revision}}/{{filename}}"
+        # The machine's own setting is for its way to the real hub, and may overflow a selector.
+        monkeypatch.setattr(constants, "HF_HUB_ETAG_TIMEOUT", 60)
         # Older clients copy these settings when they are imported.
         for module in ("constants", "file_download"):
             for name, value in (
