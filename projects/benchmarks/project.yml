@@ -250,15 +250,15 @@ commands:
     no_skip: true
 
   - name: news
-    help: "Train the fast model on summaries of news, and score it"
+    help: "Train on summaries of news, and score it"
     script:
       - "python -m ${vars.step} prepare ${vars.data} cnndm"
       - >-
         python -m ${vars.train} ../../configs/finetune.cfg training/cnndm --paths.train
         ${vars.data}/cnndm/train.jsonl.gz --paths.dev ${vars.data}/cnndm/dev.jsonl.gz
-        --training.max_steps 400 --training.eval_frequency 1000 --corpora.dev.limit 10
-        --model.name fast --training.batcher.words 2000 --corpora.train.damage 0.0
-      - "python -m ${vars.calibrate} training/cnndm/model-last ${vars.data}/cnndm/dev.jsonl.gz --limit 300"
+        --training.max_steps 150 --training.eval_frequency 1000 --corpora.dev.limit 2
+        --corpora.train.damage 0.0
+      - "python -m ${vars.calibrate} training/cnndm/model-last ${vars.data}/cnndm/dev.jsonl.gz --limit 100"
       - >-
         python -m ${vars.evaluate} --model training/cnndm/model-last ${vars.data}/cnndm/test.jsonl.gz
         --output metrics/cnndm.json --task summaries
