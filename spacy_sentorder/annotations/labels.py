@@ -4,6 +4,7 @@ import re
 
 from spacy.tokens import Doc
 
+from ..segment.choices import check_choice
 from ..segment.outline import number_of
 from ..segment.siblings import UNITS, holds_paragraphs, outer_blocks, outer_sections
 from ..segment.tree import Node, build_tree
@@ -17,8 +18,7 @@ _LABEL = re.compile(r"\w+(?:\.\w+)*(?=\W*\Z)")
 def ordered_labels(doc: Doc, unit: str = "sentence") -> list[list[str]]:
     """A row for each list whose items have labels that differ. In a text without one, a single row
     that numbers the units from 1."""
-    if unit not in UNITS:
-        raise ValueError(f"unit must be {' or '.join(map(repr, UNITS))}, not {unit!r}.")
+    check_choice("unit", unit, UNITS)
     ranks = [record["rank"] for record in ORDER.of_doc(doc, "rank")]
     text, leaves, spans = text_of(doc), find_leaves(doc), sentence_spans(doc)
     tree = build_tree(leaves)

@@ -13,7 +13,6 @@ from spacy.cli._util import parse_config_overrides
 from spacy.training import initialize, loop
 from thinc.api import Config
 
-from ..components.base import check_choice
 from ..io.outputs import check_output, replace_file
 from ..ml.architectures import export_checkpoint
 from ..ml.devices import use_gpu
@@ -21,6 +20,7 @@ from ..nn.batching import batch_by_size
 from ..papers import converters, corpora, leak
 from ..papers import tables as paper_tables
 from ..papers.converters import Record
+from ..segment.choices import check_choice
 from ..training import harvest
 from ..training.adapt import hold_out
 from ..training.samples import read_corpus

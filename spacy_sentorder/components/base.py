@@ -1,6 +1,6 @@
 """What the two components share: running, training and scoring a model over sets of sentences."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple, Self, cast
@@ -228,9 +228,3 @@ class SentenceSetPipe(TrainablePipe):
                 sets.append([sentences[index].moved_to(example.predicted) for index in members])
                 truths.append(truth)
         return sets, truths
-
-
-def check_choice(setting: str, value: str, choices: Collection[str]) -> str:
-    if value not in choices:
-        raise ValueError(f"{setting} must be {' or '.join(map(repr, choices))}, not {value!r}.")
-    return value

@@ -25,9 +25,10 @@ from ..ml.architectures import network_of
 from ..ml.engine import Sets, texts
 from ..ml.losses import order_loss
 from ..ml.shim import check_language
+from ..segment.choices import check_choice
 from ..segment.siblings import SCOPES, UNITS, Siblings, sibling_sets
 from ..segment.writer import arrange
-from .base import DEFAULT_MODEL, Prediction, SentenceSetPipe, check_choice
+from .base import DEFAULT_MODEL, Prediction, SentenceSetPipe
 from .coherence import find_flows
 from .findings import to_records
 from .review import Review, read_contexts

@@ -18,8 +18,9 @@ from ..decode.scores import Floats, Scores, log_softmax
 from ..judge.sections import boundary_logits, rising_runs, section_starts
 from ..judge.summaries import cover, fill, prominence, salience_of
 from ..ml.losses import position_loss
+from ..segment.choices import check_choice
 from ..segment.tree import paragraphs
-from .base import DEFAULT_MODEL, Prediction, Scored, SentenceSetPipe, Wanted, check_choice
+from .base import DEFAULT_MODEL, Prediction, Scored, SentenceSetPipe, Wanted
 from .sets import MARGIN, ScoredSet, find_passages, section_evidence
 
 _readers: "WeakKeyDictionary[Doc, ref[PositionDistribution]]" = WeakKeyDictionary()

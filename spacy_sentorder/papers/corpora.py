@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from ..components.base import check_choice
+from ..segment.choices import check_choice
 from .converters import CONVERTERS, Record, read_pairs, read_reports
 
 

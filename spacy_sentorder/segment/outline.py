@@ -32,12 +32,15 @@ _COMMENTS = re.compile(r"(?:(?:%(?!\s*[!&]).*+|<!--(?s:(?!-->).)*+-->|\{/\*.*\*/
 
 def title_of(text: str, heading: Leaf) -> str:
     """A heading's words, without its markup."""
-    from .latex_syntax import title_words  # every spaCy user imports this module
-    from .markdown_syntax import heading_words
-
     source = text[heading.opens : heading.end]
-    command = _COMMAND.fullmatch(source)
-    words = title_words(command[1]) if command else heading_words(source)
+    if command := _COMMAND.fullmatch(source):
+        from .latex_syntax import title_words  # every spaCy user imports this module
+
+        words = title_words(command[1])
+    else:
+        from .markdown_syntax import heading_words
+
+        words = heading_words(source)
     return " ".join(words.split())
 
 

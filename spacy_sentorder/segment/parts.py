@@ -11,7 +11,7 @@ from .tree import Leaf, Node, build_tree, runs
 
 _NUMBER = re.compile(r"[\s>\ufeff]*(?:Step )?[(\[*]{0,2}(\d+|[A-Za-z]|[ivxIVX]+)[-–.:)\]* ]*\s*")
 _ENUMERATE = re.compile(r"\\begin\{enumerate\}(?:\[[^\]]*\])?\s*\Z")
-_UNSEEN = re.compile(r"<!--|\{/\*|%|\[[^\]]+\]:|\\(?:end|label)\b|(?:[-*_] ?){3,}(?:[\r\n]|\Z)")
+_UNSEEN = re.compile(r"\[[^\]]+\]:|\\(?:end|label)\b|(?:[-*_] ?){3,}(?:[\r\n]|\Z)")
 _LOOKS_BACK = re.compile(
     r"""\A\W*(?:this|these|that|those|here|it|which|where)\b
     | \b(?:above|previous|preceding | (?:this|these|that|the)\ (?:\w+\ )?

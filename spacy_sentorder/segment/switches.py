@@ -9,7 +9,7 @@ from .tree import Leaf, build_tree
 
 KINDS = "misplaced", "off-topic", "repeated"
 
-_KIND = "misplaced|off-?topic|repeated"
+_KIND = "|".join(KINDS).replace("-", "-?")
 _SWITCH = re.compile(
     rf"""\\begin\{{(?P<verbatim>[vV]erbatim|lstlisting|minted)\}}.*?\\end\{{(?P=verbatim)\}}
     | \\(?:verb|lstinline)\*?(?P<bar>[^\w\s{{[])[^\n]*?(?P=bar)

@@ -13,8 +13,8 @@ import numpy as np
 import srsly
 
 from ..annotations.truth import describe
-from ..components.base import check_choice
 from ..io.lines import read_lines
+from ..segment.choices import check_choice
 from .damage import Text, cut_runs
 
 Record = dict[str, Any]
