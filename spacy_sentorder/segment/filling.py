@@ -8,10 +8,14 @@ from typing import NamedTuple
 
 from .lines import LINE_END
 from .tree import Leaf
-from .wraps import BROKEN_WORD
+from .wraps import BROKEN_WORD, LAST_ADDRESS
 
 _BREAK = re.compile(r"[ \t]*(\r\n?|\n)([ \t>]*)")
-_MEANT_BREAK = re.compile(r"(?:  |\\|<br ?/?>)[\r\n]|\$\$|<!--|\{/\*|\\\\|\0|\n\s*\n")
+_MEANT_BREAK = re.compile(r"(?:\\|<br ?/?>)[\r\n]|\$\$|<!--|\{/\*|\\\\|\0|\n\s*\n")
+_KEPT_BREAK = re.compile(
+    rf"(?:  |{LAST_ADDRESS.pattern}(?=[\s>]+[A-Z])|(?=[\r\n][\s>]*{LAST_ADDRESS.pattern}))"
+    + _BREAK.pattern
+)
 _ADDRESS = re.compile(r"\]\([^)\s]*|<\w+:[^>\s]*>")
 _UNBROKEN = re.compile(
     r"""(`++).+?\1 | \$[^\s$][^$]{0,200}(?<=\S)\$ | <[A-Za-z/][^<>]*> | \]\([^()]*\)
@@ -36,19 +40,28 @@ class Fill(NamedTuple):
     """What each later line opens with."""
 
     def apply(self, paragraph: str) -> str:
+        """Line breaks stay after two spaces, and around a web address that has no stop."""
         if _MEANT_BREAK.search(paragraph) or BROKEN_WORD.search(paragraph):
             return paragraph
+        pieces, done, column = [], 0, self.column
+        for kept in _KEPT_BREAK.finditer(paragraph):
+            run = paragraph[done : kept.start(1)].rstrip(" \t")
+            pieces += self._wrap(run, column), paragraph[done + len(run) : kept.end()]
+            done, column = kept.end(), len(kept[2])
+        return "".join([*pieces, self._wrap(paragraph[done:], column)])
+
+    def _wrap(self, run: str, column: int) -> str:
         lines = textwrap.wrap(
-            _glued(_BREAK.sub(" ", paragraph)),
+            _glued(_BREAK.sub(" ", run)),
             self.width,
-            initial_indent=" " * self.column,
+            initial_indent=" " * column,
             subsequent_indent=self.indent,
             expand_tabs=False,
             replace_whitespace=False,
             break_long_words=False,
             break_on_hyphens=False,
         )
-        return self.newline.join(lines)[self.column :].replace("\0", " ")
+        return self.newline.join(lines)[column:].replace("\0", " ")
 
     def for_line(self, text: str, leaves: Sequence[Leaf]) -> "Fill | None":
         """For another paragraph of the text, if that was too short to be wrapped."""

@@ -13,7 +13,7 @@ from .sentences import find_cuts
 from .titles import settle_lines
 from .tree import Leaf, paragraphs, settle_gaps
 from .words import OPENING
-from .wraps import BROKEN_WORD, hard_breaks, join_blocks, may_be_titled
+from .wraps import BROKEN_WORD, LAST_ADDRESS, hard_breaks, join_blocks, may_be_titled
 
 _QUOTE = re.compile(r">(?:[ \t]*>)*(?![=<.:_])")
 _SIGNATURE = re.compile(r"(?<=[\r\n])-- +(?=[\r\n])")
@@ -176,7 +176,7 @@ def _with_stops(leaves: list[Leaf], text: str) -> list[Leaf]:
             leaves[index] = leaf = leaf._replace(held=True)  # it may be half a sentence
         if leaf.text and not has_stop(leaf.text):
             last = unicodedata.normalize("NFC", leaf.text[-4:])[-1]
-            if last.isalnum() or last in "\"'”’»)]%/":
+            if (last.isalnum() or last in "\"'”’»)]%/") and not LAST_ADDRESS.search(leaf.text):
                 leaves[index] = leaf._replace(stop=stop_for(last))
             else:
                 leaves[index] = leaf._replace(held=True)

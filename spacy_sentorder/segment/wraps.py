@@ -10,6 +10,8 @@ from .sentences import OPENERS, Spans, paired
 from .words import DANGLING, MINOR, NEVER_LAST, OPENING
 
 BROKEN_WORD = re.compile(r"(?<=[^\W\d_])[-\u00ad‐]\s*?[\r\n]\s*+(?=[^\W\d_A-ZÀ-Þ])")
+LAST_ADDRESS = re.compile(r"\b(?:[a-z]{2,9}://|www\.)\S{1,2000}+(?<=[\w/])(?=[ \t]*(?:[\r\n]|\Z))")
+"""A web address that ends its line, where writers leave the stop out."""
 
 _MIN_WRAP_WIDTH = 20
 _USUAL_WRAP_WIDTH = 45
@@ -56,7 +58,7 @@ def hard_breaks(block: list[Line], markers: Mapping[int, int]) -> Iterator[int]:
         if line.start in markers:
             opener = line
             continue
-        if is_divider(above.text) or is_divider(line.text):
+        if is_divider(above.text) or is_divider(line.text) or _parts_at_address(above, line):
             opener = line
             yield line.start
             continue
@@ -114,6 +116,12 @@ def _is_wrapped(block: list[Line], breaks: list[tuple[Line, Line]], width: int) 
         and len(mid_sentence) >= 0.4 * len(breaks)
         and (any(line.text[0].islower() for line in mid_sentence) or (by_machine and punctuated))
     )
+
+
+def _parts_at_address(above: Line, line: Line) -> bool:
+    if LAST_ADDRESS.search(above.text):
+        return line.text[0].isupper() and (" " not in above.text or not _goes_on(line))
+    return has_stop(above.text) and " " not in line.text and bool(LAST_ADDRESS.search(line.text))
 
 
 def _dangles(line: Line) -> bool:

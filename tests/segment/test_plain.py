@@ -9,7 +9,9 @@ from hypothesis import strategies as st
 from spacy_sentorder import make_doc
 from spacy_sentorder.annotations.sentences import find_leaves, find_sentences
 from spacy_sentorder.segment import tree
+from spacy_sentorder.segment.formats import read
 from spacy_sentorder.segment.normalization import normalize
+from spacy_sentorder.segment.revisions import revise
 from spacy_sentorder.segment.writer import placed, write
 
 blank = spacy.blank("en")
@@ -299,3 +301,32 @@ def test_the_last_sentence_gains_its_stop_after_another_splitter_too(oracle):
     nlp = spacy.blank("en")
     nlp.add_pipe("sentencizer")
     assert oracle(nlp("Go 3. Go 1. Go 2"))._.ordered_text == "Go 1. Go 2. Go 3."
+
+
+DUG = "The garden was dug over in the spring by the two of us and our\nneighbour."
+PLANTED = "We planted the seedlings in three neat rows along the southern\nwall."
+WATERED = "Then we watered them all and went home for the rest of the day."
+
+
+def with_last_two_swapped(text):
+    leaves = read(text, "en", "text")
+    units = [range(i, i + 1) for i in (len(leaves) - 2, len(leaves) - 1)]
+    return revise(text, leaves, placed(units, [1, 0]), wrap=True)
+
+
+@pytest.mark.parametrize("address", ["https://example.org/plan", "www.example.org/plan/"])
+@pytest.mark.parametrize("lead", ["The plan of all the beds is here:", "The plan is named below."])
+def test_an_address_on_its_own_line_ends_there(address, lead):
+    text = f"{DUG} {lead}\n{address}\n{PLANTED} {WATERED}\n"
+    *_, link, planted, _ = read(text, "en", "text")
+    assert planted.text == PLANTED
+    assert (link.held or not link.text) and not link.stop
+    assert f"\n{address}\nThen we watered" in with_last_two_swapped(text)
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_a_paragraph_is_wrapped_around_a_line_that_ends_in_two_spaces(newline):
+    text = f"{DUG} It took us the whole of a very wet week.  \n{PLANTED} {WATERED}\n"
+    lines = with_last_two_swapped(text.replace("\n", newline)).split(newline)
+    assert lines[1].endswith("week.  ") and lines[2].startswith("Then we watered")
+    assert max(map(len, lines)) <= max(map(len, text.splitlines()))
