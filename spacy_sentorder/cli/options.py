@@ -65,6 +65,23 @@ Paragraphs = Annotated[
 ]
 Peers = Annotated[bool, Option("--peers", help="Score other libraries on the task too.")]
 
+Threshold = Annotated[
+    float | None, Option(help="The least confidence that is reported. Default: 0.5.")
+]
+ModelOrSetting = Annotated[
+    str | None,
+    Option(
+        "--model",
+        "-m",
+        help="base (the default), fast, a checkpoint's folder or hub id, or a pipeline.",
+    ),
+]
+
+
+def output_file(output: Path | None) -> Path | None:
+    """None for standard output, which a dash names too."""
+    return None if output == Path("-") else output
+
 
 def start_run(
     files: list[Path] | None,

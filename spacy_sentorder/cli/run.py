@@ -143,6 +143,6 @@ def json_line(document: Document, **results: Any) -> str:
     source: dict[str, Any] = {"file": str(document.path)}
     if document.number:
         source["line"] = document.number
-    if document.record and "id" in document.record:
-        source["id"] = document.record["id"]
+    if ids := [name for name in document.record or () if name.lower() == "id"]:
+        source["id"] = json.loads(document.line)[max(ids)]
     return json.dumps(source | results, ensure_ascii=False, default=str) + "\n"

@@ -4,28 +4,30 @@ import logging
 import re
 import sys
 from collections import Counter
+from collections.abc import Iterable, Iterator
 from contextlib import redirect_stdout
 from itertools import islice
 from pathlib import Path
 
-from ..io.documents import Fault
+from ..io.documents import Document, Fault
 from ..io.formats import CORPORA, format_of, suffix_of
 from ..io.outputs import ResumableFile, describe_run
-from ..io.streams import SCORING, Outcome, score_fields, scored_line
+from ..io.streams import SCORING, Outcome, clash, score_fields, scored_line
 from .run import Run, json_line, say, write
 
-_NOT_LINES = ".csv", ".tsv", ".parquet", ".xlsx", ".xls", ".ods", ".gz", ".zip", ".zst"
+_TABLES = ".csv", ".tsv", ".parquet", ".xlsx", ".xls", ".ods"
+_PACKED = ".gz", ".bz2", ".xz", ".zip", ".zst"
 _CAUSE = re.compile(r"^(?!ray\.)[\w.]+: (.+)", re.MULTILINE)
 
 
 def score_here(run: Run, output: Path | None, as_json: bool, field: str) -> None:
-    if output and output.suffix.lower() in _NOT_LINES:
+    if output and output.suffix.lower() in _TABLES + _PACKED:
         raise ValueError(f"--output gets JSON lines, not {output.suffix}. Name a .jsonl file.")
     files = run.find(output)
     # Among records, a text file's score is JSON too.
     as_json |= any(suffix_of(file) in CORPORA and format_of(file) != "docbin" for file in files)
     nlp = run.open(SCORING)
-    documents = run.read(files, nlp)
+    documents = _unscored(run.read(files, nlp), field)
     if output is None:
         for outcome in run.outcomes(documents, nlp):
             write(run.accept(_line(outcome, as_json, field)) or "")
@@ -37,6 +39,14 @@ def score_here(run: Run, output: Path | None, as_json: bool, field: str) -> None
         run.faults += file.faults
         for outcome in run.outcomes(islice(documents, file.inputs, None), nlp):
             file.add(run.accept(_line(outcome, as_json, field)))
+
+
+def _unscored(documents: Iterable[Document | Fault], field: str) -> Iterator[Document | Fault]:
+    """If the first record has the field then all may, and one error is enough."""
+    for index, own in enumerate(documents):
+        if not index and isinstance(own, Document) and (fault := clash(own, [field])):
+            raise ValueError(fault.message)
+        yield own
 
 
 def _line(outcome: Outcome, as_json: bool, field: str) -> str | Fault:

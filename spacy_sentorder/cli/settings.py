@@ -37,6 +37,10 @@ class Settings(NamedTuple):
     model: str = "base"
     lang: str | None = None
 
+    @property
+    def of_orderer(self) -> dict[str, Any]:
+        return {"threshold": self.threshold} if self.threshold else {}
+
     def changed(self, folder: Path, /, **given: Any) -> "Settings":
         """By those values that aren't None. Paths start at `folder`, and exclusions add up."""
         given = {name: value for name, value in given.items() if value is not None}

@@ -2,6 +2,7 @@
 
 import sys
 from bisect import bisect_right
+from collections.abc import Collection
 from pathlib import Path
 
 from spacy.tokens import Doc
@@ -16,7 +17,7 @@ from ..components.pipelines import Settings
 from ..components.positions import reader_of
 from ..components.units import order_apart
 from ..io.documents import Fault
-from ..io.formats import name_of
+from ..io.formats import format_of, name_of
 from ..io.outputs import replace_file
 from ..segment.languages import wrong_language
 from ..segment.lines import LINE_END
@@ -24,6 +25,7 @@ from ..visualize.picture import render_page
 from .run import Processed, Run, say, write, write_json
 
 _MOST_PICTURES = 200
+_IMAGES = ".png", ".jpg", ".jpeg", ".svg", ".pdf"
 _NOTHING_MOVES = {
     "paragraph": "it has no two neighbouring paragraphs that can change places",
     "section": "it has no two sections, under headings of one level, that can change places",
@@ -137,16 +139,23 @@ def print_sections(processed: Processed, as_json: bool, max_words: int | None) -
             write("\n" * bool(number) + "\n".join(parts))
 
 
-def write_pictures(processed: Processed, as_json: bool, output: Path | None) -> None:
+def check_page_name(output: Path | None) -> None:
+    if output and (format_of(output) or output.suffix.lower() in _IMAGES):
+        raise ValueError(f"--output gets a web page, not {output.suffix}. Name an .html file.")
+
+
+def write_pictures(
+    processed: Processed, as_json: bool, output: Path | None, kinds: Collection[str]
+) -> None:
     docs: list[tuple[str, Doc]] = []
     for document, doc in processed:
         if as_json and not output:
-            write_json(document, html=render_page([(document.name, doc)]))
+            write_json(document, html=render_page([(document.name, doc)], kinds))
         elif len(docs) < _MOST_PICTURES:
             docs.append((document.name, doc))
         else:
             raise ValueError(f"One page holds {_MOST_PICTURES} texts at most. Give it fewer.")
     if output and docs:
-        replace_file(output, render_page(docs).encode(errors="replace"))
+        replace_file(output, render_page(docs, kinds).encode(errors="replace"))
     elif docs:
-        write(render_page(docs))
+        write(render_page(docs, kinds))

@@ -60,8 +60,7 @@ class Checker:
     @cached_property
     def nlp(self) -> Language:
         """Opened only once a text needs it."""
-        threshold = {"threshold": own} if (own := self.settings.threshold) else {}
-        return self.run.open({ORDERER: CHECKING[ORDERER] | threshold})
+        return self.run.open({ORDERER: CHECKING[ORDERER] | self.settings.of_orderer})
 
     @cached_property
     def _model(self) -> str:

@@ -78,10 +78,12 @@ def fault_at(path: Path, number: int | None, cause: object) -> Fault:
 def from_record(
     path: Path, number: int, record: Any, line: str, text_field: str | None
 ) -> Document | Fault:
-    """`text_field` holds a string or a list of sentences. By default, "sentences" or "text"."""
+    """`text_field` holds a string or a list of sentences. By default it is "sentences", or "text"
+    where those are missing or empty. A null is an empty text, as in a table."""
     fields = record if isinstance(record, dict) else {}
-    for name in [text_field] if text_field else ("sentences", "text"):
-        content = fields.get(name)
+    names = ["sentences", "text"] if fields.get("sentences") else ["text", "sentences"]
+    for name in [text_field] if text_field else names:
+        content = [] if fields.get(name, "") is None else fields.get(name)
         if isinstance(content, list):
             try:
                 content = [s for s in check_sentences(content) if not is_blank(s)]
@@ -93,8 +95,10 @@ def from_record(
             return Document(path, content, number=number, record=record, line=line)
     wanted = text_field or "text"
     if wanted in fields:
-        found = "null" if fields[wanted] is None else f"of type {type(fields[wanted]).__name__}"
-        return fault_at(path, number, f'expected "{wanted}" to be a string, but it is {found}.')
+        found = type(fields[wanted]).__name__
+        cause = f'expected "{wanted}" to be a string, but it is of type {found}.'
+        hint = ' From pandas, save it with orient="records".' * (found == "dict")
+        return fault_at(path, number, cause + hint)
     expected = (
         f'"{text_field}"' if text_field else '"sentences" (a list of strings) or "text" (a string)'
     )

@@ -109,6 +109,8 @@ def _read(path: Path, vocab: Vocab, reading: Reading) -> Iterator[Document | Fau
             return
         refuse_other_format(path, head, forced=bool(reading.kind))
         lines = decode_lines(file, path, reading.encoding)
+        if kind == "text" and not reading.kind:  # spreadsheets save tables as .txt
+            kind = None
         if kind in (None, "json", "jsonl"):
             kind, lines = _recognise(lines, kind, reading)
         if kind == "jsonl":

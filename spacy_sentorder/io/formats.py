@@ -51,6 +51,7 @@ _BINARY = [
     _Other("an EPUB book", _PANDOC, "epub", _ZIP + b"application/epub"),
     _Other("a spreadsheet", "Save it as CSV UTF-8", "xlsx xlsm xls ods numbers", _ZIP + b"xl/"),
     _Other("an office document", "Save it as text", "doc ppt pptx odp pages", rb"\A\xd0\xcf\x11"),
+    _Other("an Arrow file", "Save it as Parquet", "arrow feather", rb"\AARROW1"),
     _Other("an archive", _UNPACK, "zip tar tgz 7z rar", _ZIP),
     _Other("compressed", _UNPACK, "bz2 xz zst", rb"\A(?:BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd)"),
     _Other("gzipped", "Give it a name that ends in .gz, or unpack it", "", rb"\A\x1f\x8b"),

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from .documents import Document, Fault, fault_at, from_record
@@ -79,7 +79,10 @@ def read_json(path: Path, lines: Iterable[str], reading: Reading) -> Iterator[Do
         item = from_record(path, number, record, line, reading.text_field)
         if is_undecoded(line):
             item = fault_at(path, number, wrong_encoding(reading.encoding))
-        yield item._replace(message=item.message + which) if isinstance(item, Fault) else item
+        if isinstance(item, Fault):
+            yield item._replace(message=item.message + which)
+        else:
+            yield replace(item, number=count) if minified else item
 
 
 def _skip(text: str, at: int) -> int:

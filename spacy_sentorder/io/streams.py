@@ -58,9 +58,13 @@ def score_fields(doc: Doc, field: str) -> dict[str, object]:
 
 def scored_line(document: Document, fields: dict[str, object]) -> str | Fault:
     """They are added to the record as it was written, so that no other field is touched."""
-    if taken := fields.keys() & (document.record or {}).keys():
-        return document.fault(f'It already has "{min(taken)}". Choose another --field.')
-    return f"{document.line[:-1].rstrip()}, {json.dumps(fields)[1:]}\n"
+    return clash(document, fields) or f"{document.line[:-1].rstrip()}, {json.dumps(fields)[1:]}\n"
+
+
+def clash(document: Document, fields: Iterable[str]) -> Fault | None:
+    taken = (document.record or {}).keys() & fields
+    cause = f'It already has "{min(taken, default="")}". Choose another --field.'
+    return document.fault(cause) if taken else None
 
 
 def _batches(documents: Iterable[Document | Fault]) -> Iterator[list[Document | Fault]]:

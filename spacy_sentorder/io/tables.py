@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from ..segment.lines import has_stop
 from .documents import MAX_CHARACTERS, Document, Fault, fault_at, from_record
-from .formats import name_of
+from .formats import format_of, name_of
 from .lines import is_undecoded, wrong_encoding
 from .records import Reading
 
@@ -44,25 +44,27 @@ def read_table(path: Path, lines: Iterator[str], reading: Reading) -> Iterator[D
     if (header := _find_header(opening, reading.text_field)) is None:
         cause = (
             f'has no column "{reading.text_field or "text"}"; it starts with '
-            f"{start.splitlines()[0][:100]!r}. Name the text's column with --text-field."
+            f"{start.splitlines()[0][:100]!r}. Name the text's column with --text-field"
+            + ("." if format_of(path) in ("csv", "tsv") else ", or give --format text for prose.")
         )
         yield Fault(f"{name_of(path)} {cause}", textless=True)
         return
     if any(map(is_undecoded, header.cells)):
         raise ValueError(fault_at(path, header.lines, wrong_encoding(reading.encoding)).message)
     names, column = _distinct(header.cells), header.column
+    empty = [""] * len(names)  # a lone column's empty cell is quoted, and so is no blank line
     for line, cells in _rows(chain(opening[header.lines :], lines), header):
         number = header.lines + line
         if cells is None:
             yield fault_at(path, number, "a quotation mark is not closed, or not doubled.")
-        elif not any(map(str.strip, cells)) or cells == header.cells:
+        elif cells == header.cells or not (any(map(str.strip, cells)) or cells == [""] == empty):
             continue
         elif any(map(is_undecoded, cells)):
             yield fault_at(path, number, wrong_encoding(reading.encoding))
         elif _is_ragged(cells, header):
             yield fault_at(path, number, f"it has {len(cells)} cells, and the header {len(names)}.")
         else:
-            record = dict(zip(names, cells + [""] * len(names), strict=False))
+            record = dict(zip(names, cells + empty, strict=False))
             as_json = json.dumps(record, ensure_ascii=False)
             yield from_record(path, number, record, as_json, names[column])
 
@@ -73,12 +75,20 @@ def looks_like_table(opening: list[str], text_field: str | None) -> bool:
         if header.named == 1:
             return header.lines == 1 and header.cells == [text_field or "text"]
         return header.fit > 0.7 and not any(cell.startswith(" ") for cell in header.cells)
-    for delimiter in ",;":
+    for delimiter in ",;\t":
         names, *rows = [cells for _, cells in _sample(opening, delimiter) if cells] or [[]]
-        plain = len(names) > 1 and all(name[:1].isalpha() and len(name) < 30 for name in names)
-        if plain and rows and all(len(row) == len(names) for row in rows):
+        if _are_names(names, delimiter) and rows and all(len(row) == len(names) for row in rows):
             return True
     return False
+
+
+def _are_names(cells: list[str], delimiter: str) -> bool:
+    """pandas leaves the first unnamed. A tab also follows the label of a step or a speaker."""
+    names = cells if any(cells[:1]) else cells[1:]
+    if len(names) < 2 or not all(name[:1].isalpha() and len(name) < 30 for name in names):
+        return False
+    labelled = len(names[0]) < 2 or not names[0][-1].isalpha() or has_stop(names[-1])
+    return delimiter != "\t" or not labelled
 
 
 def _find_header(opening: list[str], text_field: str | None) -> Header | None:
@@ -137,7 +147,8 @@ def _rows(lines: Iterator[str], header: Header) -> Iterator[tuple[int, list[str]
         # Outside spreadsheets, TSV has no quoting: a quotation mark is only text.
         bare = [line.rstrip("\r\n").split(delimiter) for line in taken]
         unquoted = delimiter == "\t" and all(len(own) == width for own in bare)
-        if cells is None or (unquoted and len(taken) > 1):
+        indented = bare[0][0] and not any(own[0] for own in bare[1:])
+        if cells is None or (unquoted and len(taken) > 1 and not indented):
             whole = unquoted or (width == 1 and len(taken) == 1 and taken[0].count('"') > 1)
             kept = next(
                 (i for i in range(1, len(taken)) if unquoted or is_row(taken[i])), len(taken)

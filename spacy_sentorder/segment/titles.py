@@ -29,6 +29,7 @@ def settle_lines(text: str, leaves: Sequence[Leaf]) -> list[Leaf]:
     spaced_out = min(breaks) > 1
     punctuated = 2 * sum(stopped) >= sum(bool(leaf.text) for leaf in leaves[1:])
     in_blocks = running and max(breaks[1:-1]) > 1
+    marked = any(leaf.heading for leaf in leaves)
 
     settled = list(leaves)
     for i, leaf in enumerate(leaves):
@@ -51,6 +52,8 @@ def settle_lines(text: str, leaves: Sequence[Leaf]) -> list[Leaf]:
             fixed = alone or listed[1] or (punctuated and titled)
         if fixed:
             heading = not i or (breaks[i] > 1 and i < n - 1 and stopped[i + 1])
+            # A writer who has markup for headings would have used it on a line that reads as prose.
+            heading &= not marked or len(words) <= _SHORT_TITLE or is_title(words)
             level = heading * (_LOWEST_LEVEL if i else 1)
             settled[i] = leaf._replace(text="", gap="barrier", heading=level, item=False, depth=0)
             if i < n - 1:

@@ -5,7 +5,7 @@ import zlib
 from base64 import b64encode
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import count
 from typing import Any
 
@@ -19,6 +19,7 @@ from ..decode.scores import MAX_ORDERED, Floats
 from ..judge.positions import expected_quantiles
 from ..segment.lines import LINE_END
 from ..segment.outline import title_of
+from ..segment.switches import KINDS, ignores_file
 from .draft import findings_of, marked_lines
 from .pages import fill
 
@@ -45,21 +46,22 @@ def render(doc: Doc) -> Picture:
     return Picture(render_page([("", doc)]))
 
 
-def render_page(docs: Sequence[tuple[str, Doc]]) -> str:
+def render_page(docs: Sequence[tuple[str, Doc]], kinds: Collection[str] = KINDS) -> str:
     # A notebook shows many pictures on one page, so each text's anchors are its own.
     texts = [
         {"name": name, "id": f"t{number}-{zlib.crc32(text_of(doc).encode(errors='replace')):x}"}
-        | _describe(doc)
+        | _describe(doc, kinds)
         for number, (name, doc) in enumerate(docs)
     ]
     return fill("picture.html", texts=texts)
 
 
-def _describe(doc: Doc) -> dict[str, Any]:
+def _describe(doc: Doc, kinds: Collection[str]) -> dict[str, Any]:
     ordered, placed = ORDER.holds(doc), POSITION.holds(doc)
     if not (ordered or placed):
         ORDER.of_doc(doc)  # says what to do, unless there is simply no text
     sentences, findings = find_sentences(doc), findings_of(doc)
+    findings = findings and [own for own in findings if own.kind in kinds]
     sections = _sections(doc, sentences)
     lines = marked_lines(text_of(doc), leaves_of(sentences), findings or [], sections)
     line_ends = [line.start() for line in LINE_END.finditer(text_of(doc))]
@@ -68,6 +70,8 @@ def _describe(doc: Doc) -> dict[str, Any]:
         "sentences": [{"text": _shown(s), "fixed": not s.text} for s in sentences],
         "unread": doc._.unread_language if sentences else None,
         "checked": findings is not None,
+        "ignored": ignores_file(text_of(doc), kinds),
+        "kinds": [kind for kind in KINDS if kind in kinds],
         "findings": [
             {"line": bisect_right(line_ends, sentences[own.own[0]].leaf.start) + 1, "found": own}
             for own in findings or []

@@ -146,7 +146,19 @@ def test_view_writes_a_page_but_not_over_its_input(cli, write, tmp_path):
     path = write("a.txt", " ".join(MIXED))
     assert cli("view", path, "-o", tmp_path / "a.html").code == 0
     assert (tmp_path / "a.html").read_text(encoding="utf-8") == cli("view", path).out
-    assert "would overwrite" in cli("view", path, "-o", path).error
+    assert "would overwrite" in cli("view", own := write("a", MIXED[0]), "-o", own).error
+    for name in ("other.txt", "picture.png"):
+        assert ".html" in cli("view", path, "-o", tmp_path / name).error
+
+
+def test_view_gives_the_verdict_of_check(cli, write):
+    path = write("a.md", " ".join(numbered(1, 2, 3, 4, 5, 6, 9, 7, 8)))
+    assert "1 sentence seems misplaced." in cli("view", path).out
+    ignored = write("b.md", f"<!-- sentorder-ignore-file -->\n\n{path.read_text()}")
+    for unread in (ignored, write("c.md", "```\ncode\n```\n")):
+        assert "Not checked" in cli("view", unread).out
+    write("pyproject.toml", '[tool.sentorder]\nkinds = ["repeated"]')
+    assert "✓ Nothing seems repeated." in cli("view", path).out
 
 
 def test_evaluate_runs_every_task(cli, tmp_path):

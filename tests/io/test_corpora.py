@@ -37,6 +37,10 @@ def records(run):
         ("data", "text\n{}\n{}\n"),
         ("a.tsv", "id\ttext\n1\t{}\n2\t{}\n"),
         ("data", "id,text\n1,{}\n2,{}\n"),
+        ("a.txt", "id\ttext\r\n1\t{}\r\n2\t{}\r\n"),
+        ("a.txt", "id,text\n1,{}\n2,{}\n"),
+        ("a.txt", "\n".join(json.dumps({"text": text}) for text in TEXTS)),
+        ("a.jsonl", "\n".join(json.dumps({"text": text, "sentences": []}) for text in TEXTS)),
         ("a.json", json.dumps([{"text": text} for text in TEXTS], indent=2)),
         ("a.json", json.dumps(TEXTS)),
         ("a.jsonl", json.dumps([{"text": text} for text in TEXTS], indent=2)),
@@ -70,6 +74,56 @@ def test_parquet_and_a_named_field(cli, write, tmp_path, oracle):
     assert records(cli("score", table, "--text-field", "body"))[0]["coherence"] == score
 
 
+@pytest.mark.parametrize("header", ["id\treview", "id,review", "\tid\treview", ",id,review"])
+def test_a_table_without_the_column_is_never_read_as_prose(cli, write, header):
+    *_, delimiter = header.removesuffix("review")
+    width = header.count(delimiter)
+    rows = (f"{n}{delimiter}" * width + own for n, own in enumerate(numbered(2, 1), 1))
+    table = "\n".join([header, *rows])
+    for run in (cli("order", stdin=table), cli("check", path := write("a.txt", table), "--fix")):
+        assert (run.code, run.out) == (2, "") and "--text-field" in run.error
+    assert path.read_text() == table and cli("order", path, "--format", "text").code == 0
+
+
+@pytest.mark.parametrize("labels", [("1.", "2."), ("A", "B"), ("Step 1", "Step 2"), ("Ann", "Bo")])
+def test_labels_before_a_tab_make_no_table(cli, write, labels):
+    text = "".join(map("{}\t{}\n".format, labels, numbered(1, 2)))
+    assert cli("order", write("a.txt", text))[:2] == (0, text)
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [("a.csv", 'text\n""\n\nGo.\n'), ("a.jsonl", '{"text": null}\n{"text": "Go."}')],
+)
+def test_a_missing_text_keeps_its_record(cli, write, name, content):
+    run = cli("score", write(name, content))
+    assert run.code == 0 and [own["text"] or "" for own in records(run)] == ["", "Go."]
+    assert records(run)[0]["coherence"] is None
+
+
+def test_a_quoted_cell_of_tsv_may_hold_an_indented_line(cli, write):
+    run = cli("score", write("a.tsv", 'id\ttext\n1\t"Go on.\n\tGo back."\n'))
+    assert [record["text"] for record in records(run)] == ["Go on.\n\tGo back."]
+
+
+def test_a_corpus_that_is_scored_already_gets_one_error(cli, write):
+    run = cli("score", write("a.csv", "text,coherence\n" + "Go.,1\n" * 5))
+    assert (run.code, run.out, run.error.count("--field")) == (2, "", 1)
+
+
+def test_results_name_their_records(cli, write, tmp_path):
+    pq.write_table(pa.table({"text": TEXTS[1:], "ID": [b"\xff"]}), path := tmp_path / "a.parquet")
+    assert records(cli("order", path, "--json"))[0]["id"] == "/w=="
+    run = cli("order", write("a.json", json.dumps(TEXTS)), "--json")
+    assert [record["line"] for record in records(run)] == [1, 2]
+
+
+@pytest.mark.parametrize("command", ["score", "view"])
+def test_a_dash_is_standard_output(cli, write, command):
+    path = write("a.jsonl", GOOD)
+    assert cli(command, path, "-o", "-") == cli(command, path)
+
+
 def test_tsv_without_quoting_keeps_its_quotation_marks(cli, write):
     run = cli("score", write("a.tsv", 'id\ttext\n1\t"Go," he said.\n2\t"Go on.\n3\tIt is 12"\n'))
     assert [record["text"] for record in records(run)] == ['"Go," he said.', '"Go on.', 'It is 12"']
@@ -78,7 +132,7 @@ def test_tsv_without_quoting_keeps_its_quotation_marks(cli, write):
 @pytest.mark.parametrize(
     ("bad", "cause"),
     [
-        (b'{"text": null}', "null"),
+        (b'{"text": {"0": "Go."}}', 'orient="records"'),
         (b'{"text": "Honeybees live in', "not JSON"),
         (b'{"text": "Nice \\ud83d. We left."}', "half a character"),
         (b'{"text": "Caf\xe9 was shut."}', "not UTF-8"),
@@ -224,7 +278,7 @@ def test_a_pipe_is_written_to(cli, write, tmp_path, command):
 
 @pytest.mark.parametrize("killed", [False, True])
 def test_an_interrupted_run_resumes(cli, write, tmp_path, monkeypatch, killed):
-    lines = [json.dumps({"id": i, "text": TEXTS[1] if i != 3 else None}) for i in range(200)]
+    lines = [json.dumps({"id": i, "text": TEXTS[1] if i != 3 else 3}) for i in range(200)]
     corpus, output = write("c.jsonl", "\n".join(lines)), tmp_path / "out.jsonl"
     expected, real, seen = cli("score", corpus).out, score._line, []
 

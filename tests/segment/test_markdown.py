@@ -9,6 +9,7 @@ from spacy.tokens import Doc, DocBin
 
 from spacy_sentorder import make_doc, markdown_doc, order
 from spacy_sentorder.annotations.sentences import find_sentences
+from spacy_sentorder.segment.formats import read
 
 DRAFT = """\
 ---
@@ -308,3 +309,11 @@ def test_paired_html_moves_whole_in_raw_text_too(oracle):
     assert oracle(f"{linked} Go 1.")._.ordered_text == f"Go 1. {linked}"
     page = "<h1>Trip 9</h1>\n<p>Go 2. Go 1.</p>\n"
     assert oracle(page)._.ordered_text == page
+
+
+@pytest.mark.parametrize(
+    ("line", "heads"), [("The chart will look like this", False), ("**Basic usage**", True)]
+)
+def test_beside_real_headings_only_a_line_like_a_title_is_one(line, heads):
+    leaves = read(f"# Charts\n\nGo 1. Go 2.\n\n{line}\n\nGo 3. Go 4.\n", "en", "markdown")
+    assert bool(leaves[3].heading) == heads and not leaves[3].text

@@ -7,7 +7,19 @@ from typing import Annotated
 import typer
 from typer import Option
 
-from ..options import Encoding, Files, Gpu, Json, Kind, Lang, Strict, TextField, start_run
+from ..options import (
+    Encoding,
+    Files,
+    Gpu,
+    Json,
+    Kind,
+    Lang,
+    ModelOrSetting,
+    Strict,
+    TextField,
+    Threshold,
+    start_run,
+)
 
 
 class OutputFormat(StrEnum):
@@ -20,9 +32,7 @@ def check(
     files: Files = None,
     diff: Annotated[bool, Option("--diff", help="Show the moves as a unified diff.")] = False,
     fix: Annotated[bool, Option("--fix", help="Make the moves in the file itself.")] = False,
-    threshold: Annotated[
-        float | None, Option(help="The least confidence that is reported. Default: 0.5.")
-    ] = None,
+    threshold: Threshold = None,
     kinds: Annotated[
         list[str] | None,
         Option(help="Some of misplaced, off-topic and repeated, with commas. Default: all."),
@@ -42,14 +52,7 @@ def check(
         Option(envvar="SENTORDER_CACHE_DIR", help="Default: ~/.cache/sentorder/check."),
     ] = None,
     as_json: Json = False,
-    model: Annotated[
-        str | None,
-        Option(
-            "--model",
-            "-m",
-            help="base (the default), fast, a checkpoint's folder or hub id, or a pipeline.",
-        ),
-    ] = None,
+    model: ModelOrSetting = None,
     lang: Lang = None,
     gpu_id: Gpu = -1,
     encoding: Encoding = "utf-8",

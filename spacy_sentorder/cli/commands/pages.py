@@ -12,11 +12,13 @@ from ..options import (
     Json,
     Kind,
     Lang,
-    Model,
+    ModelOrSetting,
     Scope,
     ScopeOption,
     Strict,
     TextField,
+    Threshold,
+    output_file,
     start_run,
 )
 
@@ -27,8 +29,9 @@ def view(
         Path | None, Option("--output", "-o", help="The HTML file. Default: standard output.")
     ] = None,
     scope: ScopeOption = Scope.nested,
+    threshold: Threshold = None,
     as_json: Json = False,
-    model: Model = "base",
+    model: ModelOrSetting = None,
     lang: Lang = None,
     gpu_id: Gpu = -1,
     encoding: Encoding = "utf-8",
@@ -36,12 +39,20 @@ def view(
     text_field: TextField = None,
     strict: Strict = False,
 ) -> None:
-    """Draw each text's positions, order and moves on one self-contained HTML page."""
-    from ..texts import write_pictures
+    """Draw each text's findings, order and positions on one self-contained HTML page.
 
-    settings = {"sentence_orderer": {"scope": scope.value}, "position_distribution": {}}
-    with start_run(files, model, lang, gpu_id, encoding, kind, text_field, strict) as run:
-        write_pictures(run.process(settings, run.find(output), keep=True), as_json, output)
+    Defaults come from [tool.sentorder] in pyproject.toml, as for check.
+    """
+    from ..settings import find_settings
+    from ..texts import check_page_name, write_pictures
+
+    check_page_name(output := output_file(output))
+    own = find_settings(files or []).changed(Path(), threshold=threshold, model=model, lang=lang)
+    orderer = {"scope": scope.value} | own.of_orderer
+    settings = {"sentence_orderer": orderer, "position_distribution": {}}
+    with start_run(files, own.model, own.lang, gpu_id, encoding, kind, text_field, strict) as run:
+        processed = run.process(settings, run.find(output), keep=True)
+        write_pictures(processed, as_json, output, own.kinds)
 
 
 def make(

@@ -15,6 +15,7 @@ from ..options import (
     Model,
     Strict,
     TextField,
+    output_file,
     start_run,
 )
 
@@ -45,6 +46,7 @@ def score(
     """Score each text's coherence from 0 to 1. Records keep their other fields."""
     from ..score import score_here, score_on_ray
 
+    output = output_file(output)
     with start_run(files, model, lang, gpu_id, encoding, kind, text_field, strict) as run:
         if ray:
             score_on_ray(run, output, field, address, workers)
