@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from .lines import LINE_END, has_stop
-from .pairs import REGION, is_self_contained
+from .pairs import REGION, find_closers, is_self_contained
 from .tree import Leaf
 
 _COMMAND = re.compile(r"\\\w+\*?\s*(?:\[[^][]*\]\s*)?\{(.*)\}", re.DOTALL)
@@ -71,9 +71,10 @@ def movable(text: str, leaves: Sequence[Leaf], sections: list[range]) -> Iterato
         for unit in units
     )
     run: list[range] = []
+    closers = find_closers(text)
     for unit, section in zip(units, sections, strict=True):
         apart = all(_line_ends(text, leaves, edge) > 1 - tight for edge in (unit.start, unit.stop))
-        if moves := apart and is_self_contained(text, leaves[unit.start : unit.stop]):
+        if moves := apart and is_self_contained(text, leaves[unit.start : unit.stop], closers):
             run.append(unit)
         if not moves or unit != section or section is sections[-1]:
             if len(run) > 1:

@@ -26,6 +26,7 @@ _DIRECTIVE = re.compile(
           | (?P<tex_middle>else) | fi | endgroup | egroup ) \b""",
     re.VERBOSE,
 )
+_CLOSER = re.compile(r"\{%-?\s*(end\w*)|[<%]\s*/\s*([\w-]+)\s*[>%]")
 REGION = re.compile(
     r"""(?:<!--|\{/\*) [^<>\r\n]{0,40}? (?<![a-z])
       (?: (?P<opens> (?:start|begin|disable|region)(?![a-z-]) | (?:off|=\ no)(?=\s*(?:-->|\*/))
@@ -37,12 +38,17 @@ REGION = re.compile(
 """A comment that opens or closes a region for some tool."""
 
 
-def is_self_contained(text: str, leaves: Sequence[Leaf]) -> bool:
+def find_closers(text: str) -> set[str]:
+    """The names in the template tags that end a block."""
+    return {liquid or hugo for liquid, hugo in _CLOSER.findall(text)}
+
+
+def is_self_contained(text: str, leaves: Sequence[Leaf], closers: set[str]) -> bool:
     """It must define nothing for the text after it, either."""
     sources = [(own, text[own.start : own.end]) for own in leaves if not _is_indented(text, own)]
     plain = [(own, _VERBATIM.sub("", LINE_END.sub("\n", source))) for own, source in sources]
     markup = "\n".join(source for own, source in plain if not (own.text or own.heading))
-    steps = [*_brackets(markup), *_directives(text, "\n".join(source for _, source in plain))]
+    steps = [*_brackets(markup), *_directives("\n".join(source for _, source in plain), closers)]
     for region in filter(None, (REGION.match(source) for _, source in sources)):
         steps.append(("region", 1 if region["opens"] or region["off"] else -1))
     depths: Counter[str] = Counter()
@@ -60,15 +66,15 @@ def _brackets(markup: str) -> Iterator[tuple[str, int]]:
             yield name, -1 if closes else 1
 
 
-def _directives(text: str, source: str) -> Iterator[tuple[str, int]]:
+def _directives(source: str, closers: set[str]) -> Iterator[tuple[str, int]]:
     """Of templates and of TeX. A template's tag opens a block if the text has one that ends it."""
     for found in _DIRECTIVE.finditer(source):
         if found["middle"] or found["tex_middle"]:
             steps = [-1, 1]
         elif found["liquid"] is not None and not found["end"]:
-            steps = [1] if f"end{found['liquid']}" in text else []
+            steps = [1] if f"end{found['liquid']}" in closers else []
         elif found["hugo"] and not found["slash"]:
-            steps = [1] if re.search(rf"[<%]\s*/\s*{found['hugo']}\s*[>%]", text) else []
+            steps = [1] if found["hugo"] in closers else []
         else:
             steps = [1 if found["tex_opens"] else -1]
         yield from (("directive", step) for step in steps)
