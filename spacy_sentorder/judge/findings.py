@@ -11,6 +11,10 @@ from ..decode.posterior import Posterior, link_log_probs, pair_log_probs
 from ..decode.scores import Floats, Ints, Scores
 from .moves import Repair
 
+_LOOSENESS = {"steps": 0.5, "bullets": 1.0}
+"""How much less surely the model orders a list than prose. The value for steps keeps alarms to
+under a tenth of sound procedures."""
+
 
 class Reading(NamedTuple):
     """A paragraph of two or more sentences, read alone and then among its neighbours."""
@@ -31,7 +35,7 @@ def repair_evidence(own: Scores, repair: Repair, kind: str) -> Floats:
     n = len(repair.order)
     gains = _gains(own, repair.order) / repair.faults
     near = np.abs(repair.order - np.arange(n)).max() < 2
-    return np.array([repair.odds, *gains, np.log(n), near, kind == "bullets", 1])
+    return np.array([repair.odds, *gains, np.log(n), near, _LOOSENESS.get(kind, 0), 1])
 
 
 def stray_evidence(scores: Scores, wording: Floats) -> Floats:

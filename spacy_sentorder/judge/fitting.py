@@ -76,12 +76,14 @@ def descend[Weights: tuple](
     return best
 
 
-def logistic_at_scale(evidence: Floats, labels: NDArray, start: Sequence[float]) -> list[float]:
+def logistic_at_scale(
+    evidence: Floats, labels: NDArray, start: Sequence[float], weights: Floats | float = 1.0
+) -> list[float]:
     """For columns of any spread, the last of them constant, which the prior leaves nearly free."""
     centre, spread = evidence.mean(axis=0), evidence.std(axis=0).clip(0.3) / _LOOSER
     centre[-1], spread[-1] = 0, 0.02
     first = np.array(start) * spread
     first[-1] += centre @ start * spread[-1]
-    values = np.array(logistic((evidence - centre) / spread, labels, first.tolist())) / spread
+    values = logistic((evidence - centre) / spread, labels, first.tolist(), weights) / spread
     values[-1] -= centre @ values
     return values.round(3).tolist()

@@ -43,7 +43,8 @@ class Fill(NamedTuple):
         """Line breaks stay after two spaces, and around a web address that has no stop."""
         if _MEANT_BREAK.search(paragraph) or BROKEN_WORD.search(paragraph):
             return paragraph
-        pieces, done, column = [], 0, self.column
+        pieces: list[str] = []
+        done, column = 0, self.column
         for kept in _KEPT_BREAK.finditer(paragraph):
             run = paragraph[done : kept.start(1)].rstrip(" \t")
             pieces += self._wrap(run, column), paragraph[done + len(run) : kept.end()]

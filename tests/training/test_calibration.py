@@ -96,3 +96,12 @@ def test_the_command_stores_the_numbers(cli, tiny, tmp_path, saved):
     assert not saved or (folder / COMPONENTS[0] / "model").stat().st_size < 20_000
     with pytest.raises(ValueError, match="reads 'en'"):
         load(folder, "de")
+
+
+def test_a_weight_counts_as_that_many_rows():
+    rng = np.random.default_rng(0)
+    evidence = np.c_[rng.normal(size=(4000, 2)), np.ones(4000)]
+    labels = evidence @ [1, -2, 0] + rng.logistic(size=4000) > 0
+    even = fitting.logistic_at_scale(evidence, labels, [0, 0, 0])
+    rare = fitting.logistic_at_scale(evidence, labels, [0, 0, 0], np.where(labels, 0.5, 1))
+    assert np.subtract(rare, even) == pytest.approx([0, 0, np.log(0.5)], abs=0.1)

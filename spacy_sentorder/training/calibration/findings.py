@@ -16,8 +16,9 @@ from ..pages import Page, page_of
 from ..samples import Sample
 from .reading import Reader
 
-FALSE_ALARMS = 0.1
-"""What the share of sound texts with an alarm tends to as they grow. Pages get about 7%."""
+FALSE_ALARMS = 0.14
+"""The alarms allowed for a long sound text. A short one is allowed fewer, so that just under a
+tenth of ordinary documents get one."""
 
 _DOUBTED = 0.015, 0.01, 0.015
 """The share of sound parts that each of their `doubts` sends to a second reading."""
@@ -25,9 +26,14 @@ _WORTH = {"repair": 1.0, "stray": 0.25, "lone": 0.05, "transfer": 0.6}
 """Of a caught fault of each kind, which decides how readily each is reported."""
 _SENTENCES = 8
 """That are read for each text of the limit."""
-_PLANTED = {"stray": 0.185, "lone": 0.05, "transfer": 0.1, "decoy": 0.025}
+_PLANTED = {"stray": 0.6, "lone": 0.05, "transfer": 0.1, "decoy": 0.025}
 """Likewise the faults. Decoys are the other faults, which must not be taken for transfers."""
-_NEAR_MOVES = 0.05
+_ROUNDS = 4
+"""The most faults of a kind that are planted in one page, or moves in one paragraph."""
+_FAULT_SHARE = 0.1
+"""The most that faults weigh in a fit, against sound cases. Alarms are rare, so the fit must be
+best where it is surest."""
+_NEAR_MOVES = 0.2
 """The share of paragraphs in which two neighbours are swapped too."""
 _FAULTS = 1000
 """That each kind is scaled to, however many were planted."""
@@ -48,7 +54,9 @@ def fit_findings(
     sound = [(review, case) for review in reviews for case in review.cases]
     budget = FALSE_ALARMS * sum(len(own.draft.prose) / np.exp(own.rarity) for own in reviews)
     if enough := budget >= _ENOUGH:
-        counts = {kind: min(int(share * limit), len(pages)) for kind, share in _PLANTED.items()}
+        counts = {
+            kind: min(int(share * limit), _ROUNDS * len(pages)) for kind, share in _PLANTED.items()
+        }
         weights = _fit(reader, pages, sound, start, counts)
     else:
         _read_doubtful(reader, sound, weights := start.findings)
@@ -64,7 +72,8 @@ def _fit(
 
     def plant(kind: str, fault: Callable[[Page, Generator], faults.Planted | None]) -> list[Fault]:
         rng = np.random.default_rng(0)
-        planted = [own for page in _spread(pages, counts[kind]) if (own := fault(page, rng))]
+        chosen = _spread([page for page in pages for _ in range(_ROUNDS)], counts[kind])
+        planted = [own for page in chosen if (own := fault(page, rng))]
         return list(_read_planted(reader, planted, start))
 
     moved = list(_moved(sound))
@@ -121,7 +130,7 @@ def _moved(sound: Cases) -> Iterator[Fault]:
     for review, case in sound:
         if case.part.kind != "prose" or not case.own:
             continue
-        orders = [faults.displaced(case.members, rng)] if case.members[2:] else []
+        orders = [faults.displaced(case.members, rng) for _ in range(_ROUNDS) if case.members[2:]]
         if rng.random() < _NEAR_MOVES:
             orders.append(order := case.members.copy())
             order.insert(place := int(rng.integers(len(order) - 1)), order.pop(place + 1))
@@ -182,8 +191,11 @@ def _weigh(
         if others and faulty:
             labels = np.repeat([0, 1], [len(others), len(faulty)])
             first = np.array(getattr(start, kind)) * (kind not in afresh)
-            *slopes, bias = fitting.logistic_at_scale(np.array(others + faulty), labels, [*first])
-            fitted[kind] = *slopes, bias + float(np.log(_WORTH[kind] * _FAULTS / len(found)))
+            each = min(1.0, _FAULT_SHARE * len(others) / len(faulty))
+            rows, weights = np.array(others + faulty), np.where(labels, each, 1.0)
+            *slopes, bias = fitting.logistic_at_scale(rows, labels, [*first], weights)
+            worth = _WORTH[kind] * _FAULTS / (each * len(found))
+            fitted[kind] = *slopes, bias + float(np.log(worth))
     return start._replace(**fitted)
 
 
