@@ -138,12 +138,12 @@ def test_no_cluster_is_started_or_taken_from_the_environment(monkeypatch, addres
 
 
 def test_parquet_with_a_bad_row(alone, tiny, tmp_path):
-    rows, faults = [*RECORDS[:130], {"text": None}, *RECORDS[130:200]], []
+    rows, faults = [*RECORDS[:130], {"text": "!" * 3000}, *RECORDS[130:200]], []
     pq.write_table(pa.Table.from_pylist(rows), path := tmp_path / "in.parquet")
     distributed.score_corpus(path, tmp_path / "out", model=tiny, on_fault=faults.append)
     rows = pq.read_table(tmp_path / "out").drop_columns("coherence_reason").to_pylist()
     assert rows == records_of(alone[1])[1:201]
-    assert len(faults) == 1 and "in.parquet, row 131: expected" in faults[0]
+    assert len(faults) == 1 and "in.parquet, row 131: It has a run" in faults[0]
 
 
 def test_a_folder_gives_the_files_that_one_process_reads(tmp_path):
