@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 Truth = NDArray[np.void]
 
 UNKNOWN = -1
-_FIELDS = [
+FIELDS = [
     ("source", int),  # which text it came from, where several were mixed
     ("place", int),  # its index in that text
     ("section", int),
@@ -23,7 +23,7 @@ def describe(
     n: int, sections: Sequence[int] | None = None, salience: Sequence[float] | None = None
 ) -> Truth:
     """An intact text of n sentences. `sections` holds the index of each one's first sentence."""
-    truth = np.zeros(n, dtype=_FIELDS)
+    truth = np.zeros(n, dtype=FIELDS)
     truth["place"] = np.arange(n)
     truth["salience"] = np.nan if salience is None else salience
     if sections is None:

@@ -4,9 +4,7 @@ import bz2
 import json
 import shutil
 import sys
-from collections.abc import Iterable, Iterator
 from dataclasses import asdict, fields
-from itertools import accumulate
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -24,12 +22,10 @@ from ..ml.architectures import network_of
 from ..ml.optimizers import step_settings
 from ..nn import checkpoint
 from ..nn.network import OnePass
-from ..segment.given import read_given
 from ..training import bare
 from ..training.corpus import Batcher, Corpus
-from ..training.damage import Text
 from ..training.epochs import Sampler
-from ..training.samples import read_texts
+from ..training.samples import read_plain_texts
 
 _PACKAGE = Path(__file__).parents[1]
 _RATES = 1000
@@ -63,7 +59,7 @@ def pack(
     optimizer, batcher = training["optimizer"], training["batcher"]
     if not (isinstance(train, Corpus) and isinstance(dev, Corpus) and isinstance(batcher, Batcher)):
         raise ValueError("Only a run with this package's reader and batcher can be packed.")
-    texts, held_out = (list(_as_read(read_texts(own.path, nlp))) for own in (train, dev))
+    texts, held_out = (list(read_plain_texts(own.path, nlp)) for own in (train, dev))
     if not (texts and held_out):
         raise ValueError("Both corpora need a text of two or more sentences.")
 
@@ -106,16 +102,6 @@ def _round(network: torch.nn.Module) -> None:
 
 def _sampler(corpus: Corpus) -> Sampler:
     return Sampler(**{field.name: getattr(corpus, field.name) for field in fields(Sampler)})
-
-
-def _as_read(texts: Iterable[Text]) -> Iterator[Text]:
-    """Without list markers and dividers, which a component never shows to its model."""
-    for sentences, truth in texts:
-        starts = accumulate((len(sentence) + 1 for sentence in sentences), initial=0)
-        bounds = [(at, at + len(own)) for at, own in zip(starts, sentences, strict=False)]
-        found = [leaf.text for leaf in read_given(" ".join(sentences), bounds)]
-        if len(kept := [index for index, own in enumerate(found) if own]) > 1:
-            yield Text(found, truth).take(kept)
 
 
 if __name__ == "__main__":

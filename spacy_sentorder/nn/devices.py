@@ -15,6 +15,11 @@ _OLD_PROBES = {
 }
 
 
+def numbered_device(gpu_id: int) -> torch.device:
+    """Below 0 stands for the CPU."""
+    return find_device(f"gpu:{gpu_id}") if gpu_id >= 0 else CPU
+
+
 def find_device(name: str) -> torch.device:
     """`gpu` is CUDA or else MPS, and `auto` a GPU if torch sees one. No other name falls back."""
     if not (match := _NAME.fullmatch(name)):

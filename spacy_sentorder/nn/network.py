@@ -84,9 +84,14 @@ class OnePass(Network):
 
     def forward(self, sets: Sequence[Sequence[str]]) -> list[tuple[Tensor, ...]]:
         """The tensors of `Scores` for each set."""
+        return self.read(sets)[0]
+
+    def read(self, sets: Sequence[Sequence[str]]) -> tuple[list[tuple[Tensor, ...]], Tensor]:
+        """Likewise, with the sentence vectors that they came from, laid end to end."""
         windows = [window for sentences in sets for window in self.tokenizer.windows(sentences)]
         numbers = np.arange(len(windows)).repeat([len(window) for window in windows])
-        return self.heads.score_narrow(self._encode(windows), [*map(len, sets)], numbers)
+        vectors = self._encode(windows)
+        return self.heads.score_narrow(vectors, [*map(len, sets)], numbers), vectors
 
     def _encode(self, windows: list[Window]) -> Tensor:
         """A vector for each sentence."""

@@ -4,12 +4,11 @@ import argparse
 import bz2
 import itertools
 import json
-import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
-from itertools import chain, count, islice
+from itertools import islice
 from math import ceil
 from multiprocessing import Pool
 from pathlib import Path
@@ -21,23 +20,21 @@ import numpy as np
 import torch
 from torch.utils.data import DataLoader, IterableDataset, get_worker_info
 
-from ..annotations.truth import describe, true_order
+from ..annotations.truth import true_order
 from ..decode.posterior import Posterior
 from ..ml.losses import mean_loss, whole_loss
 from ..nn import checkpoint
 from ..nn.base import Network
-from ..nn.devices import CPU, find_device
+from ..nn.devices import numbered_device
 from ..nn.network import OnePass
 from ..nn.tokenizer import PieceTokenizer
 from ..nn.trainer import Trainer
-from ..segment.normalization import normalize
 from .damage import Text
-from .epochs import Sampler, batch_by_length
+from .epochs import Sampler, batch_by_length, count_words, shuffled
 from .metrics import order_metrics
 
 PLAN, START = "plan.json", "start.safetensors.bz2"
 TRAIN, DEV = "train.jsonl.bz2", "dev.jsonl.bz2"
-_TOKEN = re.compile(r"\w+|\S")
 _REPORTS = 10
 
 
@@ -58,15 +55,12 @@ class Plan:
 
 def write_texts(path: Path, texts: Iterable[Text]) -> None:
     with bz2.open(path, "wt", encoding="utf-8") as file:
-        file.writelines(json.dumps([text.sentences, text.truth.tolist()]) + "\n" for text in texts)
+        file.writelines(json.dumps(text.to_plain()) + "\n" for text in texts)
 
 
 def read_texts(path: Path) -> list[Text]:
-    kind = describe(0).dtype
     with bz2.open(path, "rt", encoding="utf-8") as file:
-        return [
-            Text(own, np.array([*map(tuple, rows)], kind)) for own, rows in map(json.loads, file)
-        ]
+        return [Text.from_plain(*json.loads(line)) for line in file]
 
 
 @dataclass
@@ -78,17 +72,14 @@ class Batches(IterableDataset[list[Text]]):
     tokenizer: PieceTokenizer
 
     def __iter__(self) -> Iterator[list[Text]]:
-        return batch_by_length(self._epochs(), _size, self.plan.words, self.plan.pool)
+        return batch_by_length(self._epochs(), count_words, self.plan.words, self.plan.pool)
 
     def _epochs(self) -> Iterator[Text]:
         sampler, worker = Sampler(**self.plan.sampler), get_worker_info()
         first, step = (worker.id, worker.num_workers) if worker else (0, 1)
         shuffler = np.random.default_rng([sampler.seed, first, step])
-        epochs = (
-            sampler.draw(self.texts, np.random.default_rng([sampler.seed, i])) for i in count()
-        )
-        for text in islice(chain.from_iterable(epochs), first, None, step):
-            sentences, truth = _shuffled(text, shuffler)
+        for text in islice(sampler.endless(self.texts), first, None, step):
+            sentences, truth = shuffled(text, shuffler)
             yield Text([*map(self.tokenizer.ahead, sentences)], truth)
 
 
@@ -117,22 +108,13 @@ def train(
 
 def tau(network: Network, texts: Sequence[Text]) -> float:
     rng, scales = np.random.default_rng(0), network.calibration.scales
-    texts = [_shuffled(text, rng) for text in texts]
+    texts = [shuffled(text, rng) for text in texts]
     scores = network.predict([text.sentences for text in texts])
     return fmean(
         order_metrics(true_order(text.truth).argsort()[order].tolist())["tau"]
         for text, own in zip(texts, scores, strict=True)
         for order in [Posterior.of(own, scales).best()]
     )
-
-
-def _shuffled(text: Text, rng: np.random.Generator) -> Text:
-    sentences, truth = text.take(rng.permutation(len(text.sentences)).tolist())
-    return Text([*map(normalize, sentences)], truth)
-
-
-def _size(text: Text) -> int:
-    return len(_TOKEN.findall(" ".join(text.sentences)))
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -150,7 +132,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
         raise ValueError("--steps and --minutes must be above 0.")
     if (saved := args.output / checkpoint.FILENAME).exists():
         raise ValueError(f"{saved} exists. Name another folder.")
-    device = find_device(f"gpu:{args.gpu_id}") if args.gpu_id >= 0 else CPU
+    device = numbered_device(args.gpu_id)
     args.output.mkdir(parents=True, exist_ok=True)
     torch.manual_seed(plan.sampler["seed"])
     start = bz2.decompress((args.pack / START).read_bytes())

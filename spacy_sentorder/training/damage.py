@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..annotations.truth import UNKNOWN, Truth
+from ..annotations.truth import FIELDS, UNKNOWN, Truth
 
 _JOINED_SENTENCES = 7
 _NEARBY = 50
@@ -18,6 +18,14 @@ class Text(NamedTuple):
     def take(self, indices: Iterable[int]) -> "Text":
         chosen = list(indices)
         return Text([self.sentences[index] for index in chosen], self.truth[chosen])
+
+    def to_plain(self) -> tuple[list[str], list[Any]]:
+        """For JSON, with all that is known about it."""
+        return self.sentences, self.truth.tolist()
+
+    @classmethod
+    def from_plain(cls, sentences: list[str], rows: list[Any]) -> "Text":
+        return cls(sentences, np.array([*map(tuple, rows)], FIELDS))
 
     def to_record(self) -> dict[str, Any]:
         record: dict[str, Any] = {"sentences": self.sentences}

@@ -1,14 +1,18 @@
 """What an epoch holds, and how it is cut into batches. Nothing here needs spaCy."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import count, islice
 
 import numpy as np
 
 from ..nn.batching import batch_by_size
+from ..segment.normalization import normalize
 from .damage import Text, cut_runs, damaged
 from .junk import junk
+
+_TOKEN = re.compile(r"\w+|\S")
 
 
 @dataclass(kw_only=True)
@@ -35,11 +39,25 @@ class Sampler:
                 sentences = [sentence.lower() for sentence in sentences]
             yield Text(sentences, truth)
 
+    def endless(self, texts: Sequence[Text]) -> Iterator[Text]:
+        for epoch in count():
+            yield from self.draw(texts, np.random.default_rng([self.seed, epoch]))
+
     def _changed(self, texts: Sequence[Text], index: int, rng: np.random.Generator) -> Text:
         draw = rng.random()
         if draw < self.damage + self.foreign:
             return damaged(texts, index, rng, "" if draw < self.damage else "foreign")
         return junk(texts, index, rng) if draw >= 1 - self.junk else texts[index]
+
+
+def shuffled(text: Text, rng: np.random.Generator) -> Text:
+    """As a network must be given it."""
+    sentences, truth = text.take(rng.permutation(len(text.sentences)).tolist())
+    return Text([*map(normalize, sentences)], truth)
+
+
+def count_words(text: Text) -> int:
+    return len(_TOKEN.findall(" ".join(text.sentences)))
 
 
 def batch_by_length[T](

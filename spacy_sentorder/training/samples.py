@@ -1,6 +1,7 @@
 """Read a corpus as texts in their true order."""
 
 from collections.abc import Iterator
+from itertools import accumulate
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,6 +14,7 @@ from ..io.files import find_files, read_documents, strictly
 from ..io.formats import FORMATS, format_of, refuse_other_format
 from ..io.records import DEFAULT, Reading
 from ..judge.summaries import true_salience
+from ..segment.given import read_given
 from ..segment.tree import paragraphs
 from .damage import Text
 
@@ -28,6 +30,16 @@ def read_texts(path: Path, nlp: Language) -> Iterator[Text]:
         summary = summary_of(record)
         salience = true_salience(sentences, summary).tolist() if sentences and summary else None
         yield Text(sentences, describe(len(sentences), starts_of(record, "sections"), salience))
+
+
+def read_plain_texts(path: Path, nlp: Language) -> Iterator[Text]:
+    """Without list markers and dividers, which a component never shows to its model."""
+    for sentences, truth in read_texts(path, nlp):
+        starts = accumulate((len(sentence) + 1 for sentence in sentences), initial=0)
+        bounds = [(at, at + len(own)) for at, own in zip(starts, sentences, strict=False)]
+        found = [leaf.text for leaf in read_given(" ".join(sentences), bounds)]
+        if len(kept := [index for index, own in enumerate(found) if own]) > 1:
+            yield Text(found, truth).take(kept)
 
 
 def read_corpus(path: Path, nlp: Language, reading: Reading = DEFAULT) -> Iterator[Sample]:
