@@ -7,8 +7,8 @@ from difflib import unified_diff
 from pathlib import Path
 from typing import NamedTuple
 
-from ..io.documents import Document
-from ..io.formats import FORMATS, STDIN
+from ..io.documents import Document, which_record
+from ..io.formats import FORMATS, STDIN, name_of
 from ..io.outputs import is_stream, replace_file
 from ..segment.formats import SUFFIXES
 from ..segment.switches import KINDS
@@ -85,9 +85,13 @@ def _handle(checker: Checker, output: Output, document: Document, first: Verdict
 
 def _line(document: Document, finding: Report) -> str:
     """A record's place is its line in the file, and no column."""
-    place = "1" if document.number else "{line}:{column}".format_map(finding)
+    place = f"{document.number}:1" if document.number else "{line}:{column}".format_map(finding)
     tag = finding["kind"] + ", fixed" * ("fixed" in finding)
-    return f"{document.name}:{place}: {finding['message']} [{tag}]\n"
+    return f"{name_of(document.path)}:{place}: {_message(document, finding)} [{tag}]\n"
+
+
+def _message(document: Document, finding: Report) -> str:
+    return finding["message"] + which_record(document.place)
 
 
 def _annotation(document: Document, finding: Report) -> str:
@@ -102,7 +106,7 @@ def _annotation(document: Document, finding: Report) -> str:
     if not document.number and own["line"] == own["endLine"]:
         own |= {"col": finding["column"], "endColumn": finding["end_column"]}
     properties = ",".join(f"{k}={str(value).translate(_IN_PROPERTY)}" for k, value in own.items())
-    return f"::warning {properties}::{finding['message'].translate(_IN_MESSAGE)}\n"
+    return f"::warning {properties}::{_message(document, finding).translate(_IN_MESSAGE)}\n"
 
 
 def _closing_line(counts: Counter[str], faults: int, output: Output) -> str:

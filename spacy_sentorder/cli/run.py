@@ -19,6 +19,7 @@ from ..io.documents import Document, Fault
 from ..io.files import describe, find_files, read_documents
 from ..io.formats import FORMATS, STDIN
 from ..io.outputs import check_output
+from ..io.parquet import plain
 from ..io.records import Reading
 from ..io.streams import Outcome, process_documents, why_unanswered
 from ..ml.devices import use_gpu
@@ -143,6 +144,9 @@ def json_line(document: Document, **results: Any) -> str:
     source: dict[str, Any] = {"file": str(document.path)}
     if document.number:
         source["line"] = document.number
-    if ids := [name for name in document.record or () if name.lower() == "id"]:
-        source["id"] = json.loads(document.line)[max(ids)]
+    if document.place:
+        source["record"] = document.place
+    record = document.record or {}
+    if ids := [name for name in record if name.lower() == "id"]:
+        source["id"] = plain(record[max(ids)])
     return json.dumps(source | results, ensure_ascii=False, default=str) + "\n"

@@ -38,10 +38,13 @@ class Document:
     record: dict[str, Any] | None = None
     line: str = ""
     """The record as one line of JSON; as it was written, if it came as one."""
+    place: int | None = None
+    """A record's place in its file, from 1, where all lie on one line."""
 
     @property
     def name(self) -> str:
-        return name_of(self.path) + (f":{self.number}" if self.number else "")
+        line = f":{self.number}" if self.number else ""
+        return name_of(self.path) + line + (f" (record {self.place:,})" if self.place else "")
 
     @property
     def size(self) -> int:
@@ -51,7 +54,7 @@ class Document:
         return len(self.content) if isinstance(self.content, str) else sum(map(len, self.content))
 
     def fault(self, cause: object) -> Fault:
-        return fault_at(self.path, self.number, cause)
+        return fault_at(self.path, self.number, f"{cause}{which_record(self.place)}")
 
     def to_doc(self, nlp: Language) -> Doc:
         if isinstance(self.content, Doc):
@@ -75,13 +78,17 @@ def fault_at(path: Path, number: int | None, cause: object) -> Fault:
     return Fault(f"{name_of(path)}{f', {unit} {number}' if number else ''}: {cause}")
 
 
+def which_record(place: int | None) -> str:
+    return f" That is record {place:,}." if place else ""
+
+
 def from_record(
     path: Path, number: int, record: Any, line: str, text_field: str | None
 ) -> Document | Fault:
     """`text_field` holds a string or a list of sentences. By default it is "sentences", or "text"
     where those are missing or empty. A null is an empty text, as in a table."""
-    fields = record if isinstance(record, dict) else {}
-    names = ["sentences", "text"] if fields.get("sentences") else ["text", "sentences"]
+    fields = _holder(record, text_field) if isinstance(record, dict) else {}
+    names = ["text"] if "text" in fields and not fields.get("sentences") else ["sentences", "text"]
     for name in [text_field] if text_field else names:
         content = [] if fields.get(name, "") is None else fields.get(name)
         if isinstance(content, list):
@@ -106,3 +113,15 @@ def from_record(
         f" It has {', '.join(list(fields)[:12])}; --text-field names another." if fields else ""
     )
     return fault_at(path, number, f"expected {expected}.{others}")._replace(textless=True)
+
+
+def _holder(record: dict[str, Any], text_field: str | None) -> dict[str, Any]:
+    """The record, or for a path into it such as "page.body", just the value there."""
+    if not text_field or text_field in record:
+        return record
+    value: Any = record
+    for name in text_field.split("."):
+        if value is not None and not (isinstance(value, dict) and name in value):
+            return record
+        value = value and value[name]
+    return {text_field: value}

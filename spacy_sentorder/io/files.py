@@ -76,7 +76,7 @@ def _holds_texts(file: Path, reading: Reading) -> bool:
     # A corpus that is broken still shows its field, and is then named as an error.
     with suppress(OSError, ValueError), open_bytes(file) as data:
         head = data.peek(HEAD).replace(b"\0", b"").lower()
-        field = re.escape((reading.text_field or "text").lower().encode())
+        field = re.escape((reading.text_field or "text").rpartition(".")[2].lower().encode())
         if not re.search(rb"(?<![\w -])%s(?![\w -])" % field, head):
             return False
     return not all(isinstance(item, Fault) and item.textless for item in first)

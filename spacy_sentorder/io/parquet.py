@@ -36,16 +36,16 @@ def read_rows(
         except (ValueError, OverflowError) as error:
             yield fault_at(path, number, f"a value can't be read: {error}.")
         else:
-            line = json.dumps(_plain(row), ensure_ascii=False, default=str)
+            line = json.dumps(plain(row), ensure_ascii=False, default=str)
             yield from_record(path, number, row, line, reading.text_field)
 
 
-def _plain(value: Any) -> Any:
+def plain(value: Any) -> Any:
     """JSON has no NaN, bytes or dates."""
     if isinstance(value, dict):
-        return {key: _plain(own) for key, own in value.items()}
+        return {key: plain(own) for key, own in value.items()}
     if isinstance(value, list | tuple):
-        return list(map(_plain, value))
+        return list(map(plain, value))
     if isinstance(value, bytes):
         return b64encode(value).decode()
     return None if isinstance(value, float) and not math.isfinite(value) else value

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from .documents import Document, Fault, fault_at, from_record
+from .documents import Document, Fault, fault_at, from_record, which_record
 from .formats import FORMATS
 from .lines import is_undecoded, wrong_encoding
 
@@ -66,7 +66,7 @@ def read_json(path: Path, lines: Iterable[str], reading: Reading) -> Iterator[Do
             continue
         number, done = number + text.count("\n", done, at), at
         count += 1
-        which = f" That is record {count:,}." * minified
+        which = which_record(place := count if minified else None)
         try:
             record, end = _DECODER.raw_decode(text, at)
         except (ValueError, RecursionError) as error:
@@ -82,7 +82,7 @@ def read_json(path: Path, lines: Iterable[str], reading: Reading) -> Iterator[Do
         if isinstance(item, Fault):
             yield item._replace(message=item.message + which)
         else:
-            yield replace(item, number=count) if minified else item
+            yield replace(item, place=place)
 
 
 def _skip(text: str, at: int) -> int:

@@ -62,9 +62,9 @@ def scored_line(document: Document, fields: dict[str, object]) -> str | Fault:
 
 
 def clash(document: Document, fields: Iterable[str]) -> Fault | None:
-    taken = (document.record or {}).keys() & fields
-    cause = f'It already has "{min(taken, default="")}". Choose another --field.'
-    return document.fault(cause) if taken else None
+    if not (taken := (document.record or {}).keys() & fields):
+        return None
+    return document.fault(f'It already has "{min(taken)}". Choose another --field.')
 
 
 def _batches(documents: Iterable[Document | Fault]) -> Iterator[list[Document | Fault]]:

@@ -52,12 +52,12 @@ def read_table(path: Path, lines: Iterator[str], reading: Reading) -> Iterator[D
     if any(map(is_undecoded, header.cells)):
         raise ValueError(fault_at(path, header.lines, wrong_encoding(reading.encoding)).message)
     names, column = _distinct(header.cells), header.column
-    empty = [""] * len(names)  # a lone column's empty cell is quoted, and so is no blank line
+    empty = [""] * len(names)
     for line, cells in _rows(chain(opening[header.lines :], lines), header):
         number = header.lines + line
         if cells is None:
             yield fault_at(path, number, "a quotation mark is not closed, or not doubled.")
-        elif cells == header.cells or not (any(map(str.strip, cells)) or cells == [""] == empty):
+        elif cells == header.cells or _is_blank(cells, header):
             continue
         elif any(map(is_undecoded, cells)):
             yield fault_at(path, number, wrong_encoding(reading.encoding))
@@ -157,6 +157,12 @@ def _rows(lines: Iterator[str], header: Header) -> Iterator[tuple[int, list[str]
             cells, taken = bare[0] if whole else None, taken[:kept]
         yield number, cells
         number += len(taken)
+
+
+def _is_blank(cells: list[str], header: Header) -> bool:
+    """In a table of one column an empty cell is saved as "", and that is a row."""
+    quoted_cell = len(header.cells) == 1 and cells == [""]
+    return not (quoted_cell or any(map(str.strip, cells)))
 
 
 def _is_ragged(cells: list[str], header: Header) -> bool:

@@ -115,7 +115,32 @@ def test_results_name_their_records(cli, write, tmp_path):
     pq.write_table(pa.table({"text": TEXTS[1:], "ID": [b"\xff"]}), path := tmp_path / "a.parquet")
     assert records(cli("order", path, "--json"))[0]["id"] == "/w=="
     run = cli("order", write("a.json", json.dumps(TEXTS)), "--json")
-    assert [record["line"] for record in records(run)] == [1, 2]
+    assert [(own["line"], own["record"]) for own in records(run)] == [(1, 1), (1, 2)]
+
+
+def test_a_record_of_a_one_line_array_is_not_called_a_line(cli, write):
+    path = write("a.json", json.dumps(["Go.", " ".join(numbered(1, 4, 2, 3)), "!" * 2000]))
+    run = cli("check", path)
+    assert run.out.startswith(f"{path}:1:1: ") and "That is record 2. [" in run.out
+    assert "line 1: It has a run of" in run.error and "That is record 3." in run.error
+
+
+@pytest.mark.parametrize("sentences", [None, []])
+def test_a_text_of_the_wrong_type_is_never_taken_as_empty(cli, write, sentences):
+    run = cli("score", write("a.jsonl", json.dumps({"text": 5, "sentences": sentences})))
+    assert (run.code, run.out) == (2, "") and "of type int" in run.error
+
+
+def test_a_field_may_lie_inside_a_record(cli, write, tmp_path, oracle):
+    rows = [{"page": {"body": TEXTS[1]}}, {"page": None}]
+    (folder := tmp_path / "in").mkdir()
+    write("in/a.json", json.dumps(rows))
+    pq.write_table(pa.Table.from_pylist(rows), tmp_path / "a.parquet")
+    scores = oracle(TEXTS[1])._.order_coherence, None
+    for path in (folder, tmp_path / "a.parquet"):
+        found = records(cli("score", path, "--text-field", "page.body"))
+        assert found == [row | {"coherence": own} for row, own in zip(rows, scores, strict=True)]
+    assert '"page.text"' in cli("score", folder / "a.json", "--text-field", "page.text").error
 
 
 @pytest.mark.parametrize("command", ["score", "view"])
