@@ -43,7 +43,7 @@ def order(
     *,
     first: int | None = None,
     last: int | None = None,
-    before: Iterable[tuple[int, int]] = (),
+    before: Iterable[tuple[int, int]] | None = (),
     unit: str | None = None,
     nlp: Language | None = None,
 ) -> list[str]:
@@ -57,24 +57,31 @@ def order(
     numbers = {index: number for number, index in enumerate(kept)}
 
     def number(index: int, name: str) -> int:
-        if index not in numbers:
+        if (
+            not isinstance(index, int | np.integer)
+            or (own := numbers.get(index + len(given) * (index < 0))) is None
+        ):
             raise ValueError(f"In {name}, {index!r} is not the index of a non-blank sentence.")
-        return numbers[index]
+        return own
 
     rules = []
     for name, index, place in ((f"first={first}", first, 0), (f"last={last}", last, len(kept) - 1)):
         if index is not None:
             rules.append(Rule(name, number(index, name), place=place))
-    for pair in before:
+    for pair in () if before is None else before:
         if isinstance(pair, int) or len(pair) != 2:
             raise TypeError("before takes a list of pairs, such as [(2, 0)].")
         name = f"before=({pair[0]}, {pair[1]})"
+        if number(pair[0], name) == number(pair[1], name):
+            raise ValueError(f"No order can satisfy {name}. It names one sentence twice.")
         rules.append(Rule(name, number(pair[0], name), before=number(pair[1], name)))
 
-    nlp = _default_pipeline() if nlp is None else nlp
+    nlp = _pipeline(nlp)
     doc = _one_set(nlp, [given[index] for index in kept], unit)
     set_rules(doc, rules)
     doc = _readable(nlp(doc)) if rules else nlp(doc)
+    if language := doc._.unread_language:
+        warnings.warn(f"Nothing was moved. {wrong_language(language, doc.lang_)}", stacklevel=2)
     ordered = (given[kept[index]] for index in doc._.sent_order)
     return [sentence if is_blank(sentence) else next(ordered) for sentence in given]
 
@@ -87,7 +94,7 @@ def insertion_point(
     if not isinstance(new, str) or is_blank(new):
         raise ValueError(f"new must be a string with some text, not {new!r}.")
     kept = [index for index, sentence in enumerate(given) if not is_blank(sentence)]
-    nlp = _default_pipeline() if nlp is None else nlp
+    nlp = _pipeline(nlp)
     doc = _one_set(nlp, [*(given[index] for index in kept), new], unit)
     for own in ordered_sets(_readable(nlp(doc))):
         members, posterior = [member.start for member in own.units], own.posterior()
@@ -140,7 +147,7 @@ def calibrate(nlp: Language, texts: Iterable[Iterable[str]]) -> None:
 def _model_for(doc: Doc, nlp: Language | None) -> SentenceSetPipe:
     if nlp is None and (reader := reader_of(doc)):
         return reader
-    for _, pipe in (nlp or _default_pipeline(doc.lang_ or "en")).pipeline:
+    for _, pipe in _pipeline(nlp, doc.lang_ or "en").pipeline:
         if isinstance(pipe, SentenceSetPipe):
             return pipe
     raise ValueError(f"The pipeline has no {ORDERER}.")
@@ -171,6 +178,12 @@ def _one_set(nlp: Language, texts: list[str], unit: str | None) -> Doc:
     return doc
 
 
+def _pipeline(nlp: Language | None, lang: str = "en") -> Language:
+    if not isinstance(nlp, Language | None):
+        raise TypeError(f'nlp takes a pipeline, such as load("fast"), not {nlp!r}.')
+    return _default_pipeline(lang) if nlp is None else nlp
+
+
 @cache
-def _default_pipeline(lang: str = "en") -> Language:
+def _default_pipeline(lang: str) -> Language:
     return blank_pipeline("base", {ORDERER: {"review": []}}, lang)

@@ -52,6 +52,6 @@ def share_rules(rules: Sequence[Rule], sets: Sequence[Siblings]) -> list[list[Ru
         elif sentence != place and (before is None or before <= sentence):
             raise ValueError(
                 f"No order can satisfy {name}: a sentence can't leave its paragraph except under "
-                'scope="doc", and a heading, code or a bare list marker never moves.'
+                'scope="doc", and a heading, code, a divider or a bare list marker never moves.'
             )
     return shared

@@ -10,7 +10,9 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span
 from spacy.vocab import Vocab
 
-from ..segment.given import read_given
+from ..segment.formats import read
+from ..segment.given import read_given, with_structure
+from ..segment.lines import LINE_END
 from ..segment.normalization import canonical_key, normalize
 from ..segment.tree import Leaf, settle_gaps
 from .boundaries import plan_split, split_doc, store_leaves, stored_leaf
@@ -72,7 +74,11 @@ def join_sentences(vocab: Vocab, sentences: Iterable[Doc | Span]) -> Doc:
             words.append(token.text)
             spaces.append(bool(token.whitespace_))
             starts.append(index == 0)
-    return Doc(vocab, words=words, spaces=spaces, sent_starts=starts)
+    doc = Doc(vocab, words=words, spaces=spaces, sent_starts=starts)
+    if any(map(str.isspace, words)):  # a line break in one of these is no sign of a structure
+        text, bounds = text_of(doc), sentence_bounds(doc)[1]
+        store_leaves(doc, bounds, settle_gaps(text, read_given(text, bounds)))
+    return doc
 
 
 def is_blank(text: str) -> bool:
@@ -136,7 +142,10 @@ def _given_leaves(doc: Doc) -> list[Leaf]:
     stored = [stored_leaf(doc, chars) for chars in bounds]
     leaves = [leaf for leaf in stored if leaf]
     if len(leaves) < len(stored):
-        leaves = [own or leaf for own, leaf in zip(stored, read_given(text, bounds), strict=True)]
+        given = read_given(text, bounds)
+        if LINE_END.search(text):
+            given = with_structure(text, given, read(text, doc.lang_ or "en"))
+        leaves = [own or leaf for own, leaf in zip(stored, given, strict=True)]
     return leaves if all(leaf.gap for leaf in leaves) else settle_gaps(text, leaves)
 
 

@@ -90,7 +90,7 @@ def fill(
     `repeats` one."""
     chosen: dict[tuple[str, ...], int] = {}
     for index in ranked:
-        if len(chosen) == size:
+        if size is not None and len(chosen) + 1 > size:
             break
         if words is not None and lengths[index] > words:
             continue

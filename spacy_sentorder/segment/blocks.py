@@ -30,6 +30,7 @@ class Blocks:
     depth: int = 0
     _marker: int | None = None
     _run: Gap | None = None
+    _opener: str = ""
     _unfinished: bool = False
 
     def interrupt(self) -> None:
@@ -67,9 +68,9 @@ class Blocks:
         apart = len(LINE_END.findall(before[len(before.rstrip()) :])) > 1
         # A formula or a comment may have cut one sentence in two.
         held = first.held or (self._unfinished and not apart and self._marker is None)
-        gap = run if run and run == self._run else "barrier"
+        gap = run if run and (run, paragraph.marker) == (self._run, self._opener) else "barrier"
         self._add([first._replace(opens=min(opens, first.opens), gap=gap, held=held), *rest])
-        self._run = run
+        self._run, self._opener = run, paragraph.marker
         self._unfinished = not (has_stop(leaves[-1].text) or leaves[-1].text.endswith(":"))
 
     def finish(self) -> list[Leaf]:

@@ -5,17 +5,28 @@ import re
 from .words import OPENING
 
 _CONNECTIVES = OPENING - {"a", "note"}
-_NUMBERED = r"(?:Step|Fig(?:ure|\.)|Table|Theorem|Lemma|Example|Exercise)\ \d[\d.]{0,5}"
+_NUMBERED = r"""(?: Step | Schritt | [ÉE]tape | Pass?o | Fig(?:ur[ea]|\.) | Abb(?:ildung|\.)
+    | Tabl(?:eau|[ea]) | Tabell?[ea] | Th?[eé]or[eè]m[ea]? | Satz | Lemm?[ae]
+    | Example | Beispiel | E[jsx]emp[il][eo] | E[jsx]erc[ií][csz]i?[eo] | Übung | Aufgabe
+    )[\ \u00a0]\d[\d.]{0,5}"""
+_NOTES = "Note | Tipp? | Warning | Abstract | Hinweis | Achtung | Remarque | Attention | Nota"
+GREETING = re.compile(
+    r"""(?: Dear | Hi | Hello | Hey | Sehr\ geehrte[rs]? | Liebe[rs]? | Hallo | Guten
+      | Ch[eè]re?s? | Bonjour | Salut | Madame,? | Monsieur | (?:Estim|Prez)ad[oa]s? | Querid[oa]s?
+      | Hola | Olá | Gentil\w+ | Egregi[oa] | Car[oai] | Ciao | Buongiorno
+    )(?:\ (?:\w{1,4}\.|[^\s,.]{1,25})){0,6},""",
+    re.VERBOSE,
+)
 _LABEL = re.compile(
     rf"""[\u2600-\u27bf\U0001f000-\U0001faff\ufe0f ]{{0,4}}[*_]{{0,3}}
-    (?: (?: (?P<word>[A-Z][\w.;]{{0,14}})(?:\ \d{{1,3}})?
+    (?: (?: (?P<word>[A-ZÀ-ÖØ-Þ][\w.;]{{0,14}})(?:\ \d{{1,3}})?
           | [A-Z.]{{2,12}}\ [A-Z]{{2,12}} | {_NUMBERED} )
-        [*_]{{0,3}}:
-      | (?: Note | Tip | Warning | Abstract | {_NUMBERED} )[*_]{{0,3}}\ [-–—](?=\s)
+        [*_]{{0,3}}[ \u00a0\u202f]?:
+      | (?: {_NOTES} | {_NUMBERED} )[*_]{{0,3}}\ [-–—](?=\s)
       | (?: Proof | Remark | Abstract | P\.S | N\.B | {_NUMBERED} )\.
     )[*_]{{0,3}}\s+(?=\S)
-    | \*\*[^*\n]{{1,60}}(?::\*\*|\*\*:)\s+(?=\S)
-    | (?:Dear|Hi|Hello)\ [^\n,.]{{1,40}},[ \t\r]*\n\s*(?=\S)""",
+    | \*\*[^*\n]{{1,60}}(?::\*\*|\*\*\s?:)\s+(?=\S)
+    | {GREETING.pattern} [ \t\r]*\n\s*(?=\S)""",
     re.VERBOSE,
 )
 HEADERS = re.compile(r"(?:[A-Za-z][\w-]{0,20}:[ \t]+[^\r\n]*(?:[^\s.][ \t]*)(?:\r\n?|\n)){2}")

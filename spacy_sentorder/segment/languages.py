@@ -16,8 +16,9 @@ def other_language(sentences: Iterable[str], lang: str, stop_words: Set[str]) ->
     """The code of the language that they are clearly in, unless that is `lang`."""
     sample = " ".join(sorted(sentences, key=lambda text: (-len(text), text))[:20])[:_SAMPLE]
     words = set(_WORD.findall(sample.lower()))
-    # Most texts show their language at a glance, and never load the identifier.
-    if len(words & stop_words) >= max(4, min(len(words) / 4, 5 + len(words) / 10)):
+    # Most English shows itself at a glance, and never loads the identifier. Other languages
+    # share too many stop words with their neighbours.
+    if lang == "en" and len(words & stop_words) >= max(4, min(len(words) / 4, 5 + len(words) / 10)):
         return None
     # Foreign names alone don't make a text foreign, so the words in lower case must agree.
     common = " ".join(word for word in sample.split() if not word[0].isupper())
@@ -29,7 +30,7 @@ def other_language(sentences: Iterable[str], lang: str, stop_words: Set[str]) ->
 def wrong_language(found: str | None, known: str | None) -> str:
     return (
         f"The text seems to be in '{found}', and is being read as '{known}'. "
-        f"Give --lang {found}, with a --model that reads it."
+        f'Give --lang {found}, or in Python load(lang="{found}"), with a model that reads it.'
     )
 
 

@@ -34,7 +34,7 @@ _COMMANDS = re.compile(
 _INLINE = "label", "newline", "linebreak", "newcite"
 _DROP_CAPS = "IEEEPARstart", "PARstart", "lettrine", "dropcap"
 _STYLES = re.compile(
-    r"emph|text(?:it|bf|sl|sc|sf|rm|up|md|normal|color)|underline|uline|mbox|hl|href"
+    r"emph|text(?:it|bf|sl|sc|sf|rm|up|md|normal|color)|underline|uline|mbox|hl|href|enquote"
 )
 _CODE = re.compile(r"texttt|url|path|nolinkurl|[vV]erb|\w+inline|ensuremath")
 _STAND_INS = [
@@ -47,13 +47,22 @@ _STAND_INS = [
         (r"footnote\w*|thanks|index|xspace|protect|relax|todo|marginpar|[-@/!'`^\"~=.]", ""),
         (r"l?dots|textellipsis", "..."),
         (r"[ ,;:\n]|q?quad|hspace|hfill", "\u00a0"),
+        (r"og|flqq|guillem[eo]tleft", "«"),
+        (r"fg|frqq|guillem[eo]tright", "»"),
+        (r"glqq|quotedblbase", "„"),
+        (r"grqq|textquotedblleft", "“"),
+        (r"textquotedblright", "”"),
+        (r"glq", "‚"),
+        (r"grq", "‘"),
         (r"eg", "e.g."),
         (r"ie", "i.e."),
         (r"etal", "et al."),
     )
 ]
 _TYPOGRAPHY = {"``": "“", "''": "”", "`": "‘", "---": "—", "--": "–", "~": "\u00a0"}
-_IN_TEXT = re.compile(r"``|''|`|---?|~|[_^&]|\n\s*\n")
+_TYPOGRAPHY |= {"<<": "«", ">>": "»"}
+_LETTERS = {"ss": "ß", "oe": "œ", "OE": "Œ", "ae": "æ", "AE": "Æ", "o": "ø", "aa": "å", "i": "i"}
+_IN_TEXT = re.compile(r"<<|>>|``|''|`|---?|~|[_^&]|\n\s*\n")
 _MATHS_MACRO = re.compile(
     r"\\(?:\w*newcommand|def)\*?\s*\{?\\(\w+)\}?[^{}]{0,20}\{\s*\\(?:begin|end|\[|\])"
 )
@@ -175,13 +184,16 @@ class _Reader:
         elif isinstance(node, nodes.LatexGroupNode) or (groups and _STYLES.fullmatch(name)):
             group = groups[-1] if groups else node
             self.markup.bonds.append((start, end))
-            self.markup.show(start, group.pos + 1 - self.start)
-            self.markup.show(group.pos + group.len - 1 - self.start, end)
+            marks = "“”" * (name == "enquote")
+            self.markup.show(start, group.pos + 1 - self.start, marks[:1])
+            self.markup.show(group.pos + group.len - 1 - self.start, end, marks[1:])
             for inner in group.nodelist:
                 self._inline(inner)
             switch = self.source.startswith(("{\\bf", "{\\it", "{\\em"), node.pos)
-            if name or switch:
+            if (name and not marks) or switch:
                 self.markup.styled[start] = end, "bf" in self.source[node.pos : node.pos + 7]
+        elif name in _LETTERS:  # the space after it is no part of the text
+            self.markup.show(start, start + node.len, _LETTERS[name])
         elif (text := _stand_in(name)) is not None:
             self.markup.show(start, end, text)
         elif name and not name.isalpha():
@@ -226,4 +238,4 @@ def _inner(place: Place) -> Place:
 
 
 def _stand_in(name: str) -> str | None:
-    return next((text for names, text in _STAND_INS if names.fullmatch(name)), None)
+    return next((text for names, text in _STAND_INS if names.fullmatch(name)), _LETTERS.get(name))

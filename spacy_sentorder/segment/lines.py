@@ -7,11 +7,12 @@ from typing import NamedTuple
 _LINE = re.compile(r"[^\S\r\n]*\ufeff?([^\r\n]*)(?:\r\n?|\n|$)")
 LINE_END = re.compile(r"\r\n?|\n")
 STOPS = ".!?…。！？｡।॥؟۔։።။។"
+DASHES = "–", "—", "―"
 CLOSING = r"""(?:
-    ["'”’»)\]」』）] | [*_`]++ | == | \^\^ | </\w++> | \x1b\[[\d;]*+m | &nbsp;  # markup
+    ["'”’»›)\]」』）] | [*_`]++ | == | \^\^ | </\w++> | \x1b\[[\d;]*+m | &nbsp;  # markup
   | [⁰¹²³⁴-⁹†‡]++(?:[,⁻˒][⁰¹²³⁴-⁹]++)* | \[[^\[\]\n]{1,30}\](?::\s?\d[\d–-]*+)?     # notes
   | \s{1,3}\[[\d\s,;.…–-]{1,30}\](?=\s*+(?:\Z|[^a-z,;:]))
-  | (?:[“‘«]|\s»)(?!\S)                                                   # German, French
+  | (?:[“‘«‹]|\s»)(?!\S)                                                   # German, French
   | \s(?:…|\.\.\.)(?!\S)
   | \s?[\u2600-\u27bf\U0001f000-\U0001faff][\ufe0f\u200d]*+                  # emoji
 ){0,12}+"""

@@ -2,11 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from itertools import takewhile
 from typing import NamedTuple
 
-from .lines import Line, Range, blocks
+from .lines import DASHES, Line, Range, blocks, has_stop
 
 _ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x")
 _LABEL = r"(?:\d{1,3}|[A-Za-z]|[ivx]{2,5}|[IVX]{2,5})"
@@ -27,6 +27,7 @@ _DOUBTFUL = rf"""
   | \d{{1,3}}(?:\.\d{{1,2}})*(?=\s+{_CAPITAL})
 """
 _MARKER = re.compile(rf"(?:{_CERTAIN})|(?P<doubtful>{_DOUBTFUL})", re.VERBOSE)
+_NARROWEST_WRAP = 40
 _DIVIDER = re.compile(r"(?:[-*_=~] ?){3,}")
 _LAST_LABEL = re.compile(r"\w+(?=\W*$)")
 _ENDS_CLAUSE = re.compile(r"""[.!?:…。！？]["'”’)\]]*$""")
@@ -55,14 +56,15 @@ def list_markers(text: str) -> list[Range]:
     markers = {marker.start: marker for marker in _credible(candidates, least=2)}
     found = set()
     for block in all_blocks:
+        wrapped = _wrapped_numbers(block, markers)
         styles = Counter(markers[line.start].style for line in block if line.start in markers)
         in_list, previous = False, ""
         for line in block:
             found.update(_run_in_list(text, line))
-            if marker := markers.get(line.start):
+            if (marker := markers.get(line.start)) and (in_list or marker not in wrapped):
                 running_on = previous and not _ENDS_CLAUSE.search(previous[-20:])
                 lower = previous and text[marker.end : line.end].lstrip()[:1].islower()
-                nested = in_list and marker.style not in ("–", "—")
+                nested = in_list and marker.style not in DASHES
                 if nested or styles[marker.style] > 1 or not (running_on or lower):
                     in_list = True
                     found.add(marker)
@@ -85,12 +87,24 @@ def is_divider(text: str) -> bool:
     return bool(_DIVIDER.fullmatch(text))
 
 
+def _wrapped_numbers(block: list[Line], markers: Mapping[int, _Marker]) -> list[_Marker]:
+    """The block's numbers, if a wrap may have brought each of them to the start of a line, as in
+    "Table / 3. It" or "vom / 1. Mai"."""
+    own = [(i, m) for i, line in enumerate(block) if (m := markers.get(line.start))]
+    own = [(i, marker) for i, marker in own if marker.style == "_."]
+    if not (own and has_stop(block[-1].text)):
+        return []
+    full = max(_NARROWEST_WRAP, 0.8 * max(line.width for line in block))
+    wraps = (i and block[i - 1].width >= full and block[i - 1].text[-1].isalpha() for i, _ in own)
+    return [marker for _, marker in own] if all(wraps) else []
+
+
 def _run_in_list(text: str, line: Line) -> list[_Marker]:
     """The markers of a list typed on one line: "Do this: 1. Leave. 2. Lock up."."""
     clauses = {m.end(): m[0][0] for m in _AFTER_CLAUSE.finditer(text, line.start, line.end)}
     markers = [m for m in _find(text, [line.start, *clauses]) if m.end < line.end]
     first = next((m for m in markers if m.start == line.start or clauses[m.start] == ":"), None)
-    if first is None:
+    if first is None or first.style in DASHES:  # these set off who is speaking
         return []
     items = [m for m in markers if m.start >= first.start and m.style == first.style]
     if first.label:

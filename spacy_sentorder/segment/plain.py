@@ -9,7 +9,7 @@ from itertools import pairwise
 from .labels import HEADERS, label_length
 from .lines import LINE_END, Line, blank, blocks, has_stop, stop_for
 from .markers import is_divider, list_markers, marker_kind
-from .sentences import find_cuts
+from .sentences import find_cuts, paired
 from .titles import settle_lines
 from .tree import Leaf, paragraphs, settle_gaps
 from .words import OPENING
@@ -17,6 +17,8 @@ from .wraps import BROKEN_WORD, LAST_ADDRESS, hard_breaks, join_blocks, may_be_t
 
 _QUOTE = re.compile(r">(?:[ \t]*>)*(?![=<.:_])")
 _SIGNATURE = re.compile(r"(?<=[\r\n])-- +(?=[\r\n])")
+_SPEECH = re.compile(r"[–—―](?:\S|[^–—―]*+[–—―])")
+"""A turn whose dash is no list marker, or that a second dash interrupts."""
 _DEEPEST = 30
 
 
@@ -127,7 +129,8 @@ class _Nesting:
 def _sentences(text: str, opens: int, body: int, end: int, lang: str, depth: int) -> list[Leaf]:
     running = text[body:end]
     leaves = []
-    for cut, stop in pairwise([0, *find_cuts(running, lang), len(running)]):
+    cuts = [] if _SPEECH.match(text, opens, end) else find_cuts(running, lang)
+    for cut, stop in pairwise([0, *cuts, len(running)]):
         own = running[cut:stop].lstrip()
         start, own = body + stop - len(own), own.rstrip()
         words = "" if is_divider(own) else BROKEN_WORD.sub("", own)
@@ -174,6 +177,8 @@ def _with_stops(leaves: list[Leaf], text: str) -> list[Leaf]:
         word = leaf.text.split(None, 1)[0] if leaf.text else ""
         if cased and word[:1].islower() and word.islower() and word not in OPENING:
             leaves[index] = leaf = leaf._replace(held=True)  # it may be half a sentence
+        if paired(leaf.text)[1]:  # as in a quotation of several paragraphs
+            leaves[index] = leaf = leaf._replace(held=True)
         if leaf.text and not has_stop(leaf.text):
             last = unicodedata.normalize("NFC", leaf.text[-4:])[-1]
             if (last.isalnum() or last in "\"'”’»)]%/") and not LAST_ADDRESS.search(leaf.text):

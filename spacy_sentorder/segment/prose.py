@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from .labels import label_length
 from .lines import Range, blank, has_stop
+from .markers import marker_kind
 from .sentences import OPAQUE, Spans, ends_surely, find_cuts, paired, starts_surely
 from .tree import Leaf
 
@@ -52,6 +53,8 @@ class Paragraph(NamedTuple):
     labelled: bool
     lone: bool
     """Whether it is one sentence, which could be another list item's."""
+    marker: str = ""
+    """The kind of the list marker or dash that opens it, and that would stay if it moved."""
 
 
 class _View:
@@ -95,6 +98,7 @@ def read_paragraph(
     markers = {start: end for start, end in markers.items() if start not in bonds}
     cuts = sorted(markers.keys() - {first}) if markers else _cuts(spaced, view, bonds, lang)
     loose = markup.loose or paired(view.masked)[1]
+    marker = marker_kind(spaced[first : markers[first]], ()) if first in markers else ""
     label = _label_end(spaced, first, view, markup)
     if cuts and first < label < cuts[0] and label not in bonds:
         markers = {first: label} | markers
@@ -128,7 +132,7 @@ def read_paragraph(
         text = view.shown[part].strip()
         places = offset + opens, offset + start, offset + end
         leaves.append(Leaf(*places, text, "sentence", held=not free or start < label))
-    return Paragraph(leaves, labelled=label > first, lone=portable and not cuts)
+    return Paragraph(leaves, label > first, portable and not cuts, marker)
 
 
 def _cuts(source: str, view: _View, bonds: Spans, lang: str) -> list[int]:

@@ -13,16 +13,18 @@ from functools import lru_cache
 import sentencex
 
 from . import words
-from .foreign_words import words_in
-from .lines import CLOSING, STOP, STOPS, Range
+from .foreign_words import SHORTENED, words_in
+from .lines import CLOSING, DASHES, STOP, STOPS, Range, has_stop
 
-OPENERS = "\"'“‘«„([¿¡"
+OPENERS = "\"'“‘«„‚‹([¿¡"
 OPAQUE = "ᚠ"
 """A letter without case, which stands in for code or a formula."""
 
 _UNSPACED = "zh", "ja", "xx"
 _DOTTED_ORDINALS = "cs", "da", "de", "et", "fi", "hr", "hu", "nb", "pl", "sk", "sl", "sr", "tr"
 _ELIDING = "fr", "it"
+_PARTICLES = "El", "La", "Le", "Lo"
+_SPACED = re.compile(r"\b(?:z\.\sB|d\.\sh|v\.\sa|p\.\se[jx])\Z")
 _GREEK_QUESTION = str.maketrans(";", "?")
 _END = re.compile(rf"([{STOPS}][{STOPS}]*+)({CLOSING})(\s*)", re.VERBOSE)
 _NOTE_NUMBER = re.compile(r"\d{1,3}(?:[,–-]\d{1,3})*\s+(?=[^\W\d])")
@@ -46,16 +48,19 @@ _PAIRS = {
     "[": "]",
     "{": "}",
     "“": "”",
-    "„": "“”",
+    "„": '“”"',
+    "‚": "‘",
+    "‹": "›",
+    "›": "‹",
     "«": "»",
     "»": "«",
     "「": "」",
     "（": "）",
 }
 _PAIRED = re.compile(  # it opens with one class of characters, which is searched for quickly
-    r"""[()\[\]{}“”„«»「」（）"'‘’*=^`] (?:
-        (?<=[()])(?<!\s[:;].) | (?<=[\[\]{}“”„«»「」（）"])   # but no smiley
-      | (?<=['‘])(?<!\w.) | (?<=['’])(?!\w) | (?<=\*)\*? | (?<==)= | (?<=\^)\^ | (?<=`)`*
+    r"""[()\[\]{}“”„‚«»‹›「」（）"'‘’*=^`] (?:
+        (?<=[()])(?<!\s[:;].) | (?<=[\[\]{}“”„‚«»‹›「」（）"])   # but no smiley
+      | (?<=['‘])(?<!\w.) | (?<=['‘’])(?!\w) | (?<=\*)\*? | (?<==)= | (?<=\^)\^ | (?<=`)`*
     )""",
     re.VERBOSE,
 )
@@ -100,28 +105,33 @@ def starts_surely(sentence: str) -> bool:
 
 
 def paired(text: str) -> tuple[list[Range], bool]:
-    """The quotations and brackets, and whether one is opened that isn't closed."""
+    """The quotations and brackets, and whether one is left open or a quotation closed unopened."""
     found: list[Range] = []
+    stray = False
     waiting: dict[str, list[int]] = {}
     for match in _PAIRED.finditer(text):
         mark, at = match[0], match.start()
         before, after = text[at - 1 : at] or " ", text[match.end() : match.end() + 1] or " "
         opens = not after.isspace() and (before.isspace() or before in "([{—–")
-        if mark in "'‘’":  # mostly apostrophes, so only 'A quotation like this,' counts
+        opener = next((o for o, own in _PAIRS.items() if mark in own and waiting.get(o)), "")
+        if opener and not (mark == '"' and (opens or waiting.get(mark))):
+            found.append((waiting[opener].pop(), at + 1))
+        elif mark in "'‘’":  # mostly apostrophes, so only 'A quotation like this,' counts
             if opens and after.isupper():
                 waiting["'"] = [at]
             elif before in ",;" + STOPS and (opened := waiting.pop("'", None)):
                 found.append((opened[0], at + 1))
         elif mark[0] in '"*=^`':  # the same mark opens and closes
-            if opens:
+            if opens or (mark == '"' and before.isspace() and not waiting.get(mark)):
                 waiting[mark] = [at]
             elif not before.isspace() or mark == '"':
+                stray |= mark == '"' and before in STOPS and not waiting.get(mark)
                 found += [(start, match.end()) for start in waiting.pop(mark, ())]
-        elif opener := next((o for o, own in _PAIRS.items() if mark in own and waiting.get(o)), ""):
-            found.append((waiting[opener].pop(), at + 1))
-        elif mark in _PAIRS and (opens or mark != "»"):  # as in German, but not "Home » Shop"
+        elif mark in _PAIRS and (opens or mark not in "»›"):  # as in German, not "Home » Shop"
             waiting.setdefault(mark, []).append(at)
-    return found, any(opened for mark, opened in waiting.items() if mark[0] not in "'*`")
+        elif mark in "”»":
+            stray |= has_stop(text[max(0, at - 3) : at].rstrip()) or after == "."
+    return found, stray or any(opened for mark, opened in waiting.items() if mark[0] not in "'*`")
 
 
 class Spans:
@@ -163,6 +173,8 @@ def _ends(
     following = _NEXT.match(after)
     if following is None or (after[0] in ",;:)]}!?" or (after[0] == "." and after[1] in ". ")):
         return False
+    if after[0] in DASHES:  # it may end or resume someone's speech
+        return False
     next_word = following[2].rstrip(".") if len(following[2]) > 2 else following[2]
     word = _LAST_WORD.findall(before)[0].strip("'’.-")
     known = words_in(lang)
@@ -183,14 +195,15 @@ def _ends(
         if closing[:1] == ")" or (stop == "!" and word.istitle() and word != before.strip()):
             return clear  # as in "(at last!) Rome" and "on Yahoo! Mail"
         return starts
-    name = (re.split("['’]", word)[-1] if lang in _ELIDING else word).lower()
+    word = re.split("['’]", word)[-1] if lang in _ELIDING else word
+    name = word.lower()
     if name in known.never_last and (word.islower() or word.istitle()):
         return False
-    if (
-        word.isdigit()
-        and len(word) < 3
-        and (lang in _DOTTED_ORDINALS or _BARE_NUMBER.search(before))
-    ):
+    if _SPACED.search(before) or (word[-1:].isupper() and _is_particle(word, next_word, lang)):
+        return False
+    if word.isdigit() and len(word) < 4 and lang in _DOTTED_ORDINALS:
+        return clear and len(word) == 3
+    if word.isdigit() and _BARE_NUMBER.search(before):
         return False
     numbered = next_word[0].isdigit() or after[0] == "["
     if name == "etc":
@@ -207,6 +220,11 @@ def _ends(
     return starts
 
 
+def _is_particle(word: str, next_word: str, lang: str) -> bool:
+    """Whether an article after an initial opens a surname, as in "M. Le Gall"."""
+    return lang != "en" and next_word in _PARTICLES and not word[-2:-1].isalnum()
+
+
 def _in_a_run(before: str, next_word: str) -> bool:
     """Shortened words come in runs, as in "Phys. Rev. Lett.", but "Dr. Roth." is none."""
     previous = _RUN.search(before)
@@ -219,7 +237,7 @@ def _in_a_run(before: str, next_word: str) -> bool:
 def _is_abbreviation(word: str, lang: str) -> bool:
     if len(word) == 1:
         return word.isupper() or word.islower()
-    if _DOTTED.fullmatch(word):
+    if _DOTTED.fullmatch(word) or (lang in SHORTENED and SHORTENED[lang].search(word)):
         return True
     if lang == "pt" and _ROMAN.fullmatch(word):  # sentencex lists these, but they end sentences
         return False

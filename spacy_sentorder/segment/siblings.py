@@ -11,6 +11,7 @@ SCOPES = "nested", "doc", "paragraph"
 UNITS = "sentence", "paragraph", "section"
 
 _NEARLY_ALL = 0.85
+_CLAUSE_ENDS = ",", ";", " and", " or", " und", " oder", " sowie", " et", " ou", " y", " e", " o"
 
 
 def sibling_sets(
@@ -115,7 +116,7 @@ def _items(leaves: Sequence[Leaf], items: list[Node], scope: str) -> Iterator[Si
 
     def stays(unit: range) -> bool:
         own_paragraph = scope == "paragraph" and unit.start in long
-        clause = leaves[unit[-1]].text.endswith((",", ";", " and", " or"))
+        clause = leaves[unit[-1]].text.endswith(_CLAUSE_ENDS)
         return own_paragraph or clause or not leaves[unit.start].text or leads_out(leaves, unit)
 
     return _cut(leaves, (item.leaves for item in items), stays)

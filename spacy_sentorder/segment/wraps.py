@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from itertools import pairwise
 
+from .labels import GREETING
 from .lines import Line, has_stop
 from .markers import is_divider
 from .sentences import OPENERS, Spans, paired
@@ -18,7 +19,7 @@ _USUAL_WRAP_WIDTH = 45
 _MAX_WRAP_WIDTH = 135
 _RAGGED = 0.8
 """Lines wrapped by hand or in a proportional font reach this share of the longest one."""
-_GREETING = re.compile(r"(?:(?:Dear|Hi|Hello|Hey|Good|Greetings|My)(?: \S+){0,3}|\S+),")
+_MAY_GREET = re.compile(r"(?:(?:Good|Greetings|My)(?: \S+){0,3}|\S+),")
 _INNER_STOP = re.compile(r"""[a-z]{3}[.!?]["”’)]* +["“(]?[A-Z]""")
 
 
@@ -30,7 +31,8 @@ def join_blocks(blocks: list[list[Line]]) -> list[list[Line]]:
             broken = above.text[-1] in "-\u00ad‐" and above.text[-2:-1].isalpha()
             long = above.width >= _USUAL_WRAP_WIDTH and not above.text.endswith(":")
             cased = not joined[-1][0].text[0].islower() and block[0].indent <= above.indent
-            if broken or _dangles(above) or (long and cased and not is_title(above.text.split())):
+            dangles = _dangles(above) and not GREETING.fullmatch(above.text)
+            if broken or dangles or (long and cased and not is_title(above.text.split())):
                 joined[-1] += block
                 continue
         joined.append(block)
@@ -65,7 +67,8 @@ def hard_breaks(block: list[Line], markers: Mapping[int, int]) -> Iterator[int]:
         stop, full = has_stop(above.text), _is_full(above, line, _RAGGED * width)
         opening = opener.text[markers.get(opener.start, opener.start) - opener.start :]
         capitalised = opening.lstrip().lstrip(OPENERS)[:1].isupper()
-        greeting = above is block[0] and _GREETING.fullmatch(above.text) and line.text[0].isupper()
+        greets = GREETING.fullmatch(above.text) or _MAY_GREET.fullmatch(above.text)
+        greeting = above is block[0] and greets and line.text[0].isupper()
         title = greeting or (above is block[0] and is_title(above.text.split()) and not ragged)
         if stop:
             soft = (ragged and running) or (full and ". " in above.text[4:])

@@ -6,7 +6,7 @@ import pytest
 import spacy
 from helpers import ORACLE
 
-from spacy_sentorder import alternatives
+from spacy_sentorder import alternatives, order
 
 GERMAN = "Am Tag 2 wollten wir Brot kaufen. Am Tag 1 gingen wir deshalb zum Bäcker."
 RUSSIAN = "В день 2 мы пошли в магазин. В день 1 он был закрыт."
@@ -70,3 +70,9 @@ def test_a_foreign_corpus_is_not_evaluated_or_trained_on(cli, write, tmp_path):
     assert "--lang de" in cli("evaluate", corpus).error
     assert "--lang de" in cli("train", corpus, tmp_path / "out").error
     assert cli("evaluate", corpus, "--lang", "de").code == 0
+
+
+def test_order_says_that_it_moved_nothing(oracle):
+    sentences = ["Das Geschäft war leider schon geschlossen.", "Wir gingen deshalb nach Hause."]
+    with pytest.warns(UserWarning, match="Nothing was moved.*'de'"):
+        assert order(sentences, nlp=oracle) == sentences

@@ -2,7 +2,7 @@ from itertools import permutations
 
 import numpy as np
 import pytest
-from helpers import counted_texts, decode, order_score, random_scores
+from helpers import counted_texts, decode, numbered, order_score, random_scores
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -113,3 +113,15 @@ def test_rules_against_a_very_sure_model_leave_the_rest_uncertain():
     scores = Scores.zeros(3, 10)._replace(precedence=before)
     posterior = Posterior.of(scores, FORMAT_3.scales, plan(3, [Rule("last", 0, place=2)]))
     assert [probability for _, probability in posterior.top(6)] == pytest.approx([0.5, 0.5])
+
+
+def test_an_index_may_count_from_the_end(oracle):
+    sentences = numbered(3, 1, 2)
+    assert order(sentences, first=-1, before=None, nlp=oracle) == numbered(2, 1, 3)
+    for index in (-4, [1], 0.5):
+        with pytest.raises(ValueError, match="not the index"):
+            order(sentences, first=index, nlp=oracle)
+    with pytest.raises(ValueError, match="twice"):
+        order(sentences, before=[(2, -1)], nlp=oracle)
+    with pytest.raises(TypeError, match="takes a pipeline"):
+        order(sentences, nlp="fast")

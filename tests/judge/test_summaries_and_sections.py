@@ -180,3 +180,8 @@ def test_a_sure_section_may_be_short_in_a_text_of_long_ones():
     logits = np.full(200, -9.0)
     logits[[100, 104, 108]] = 5, 2, 5
     assert section_starts(logits, []) == [100, 104, 108]
+
+
+def test_a_fractional_budget_is_never_passed(oracle):
+    doc = oracle(" ".join(numbered(*range(8))))
+    assert [len(summarize(doc, sentences=k)) for k in (2, 2.0, 2.5, 8 / 3)] == [2] * 4

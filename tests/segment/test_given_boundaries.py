@@ -1,0 +1,71 @@
+"""A document's structure holds even where something else has found its sentences."""
+
+import pytest
+import spacy
+from helpers import oracle_pipeline
+from hypothesis import given
+from hypothesis import strategies as st
+from spacy.tokens import DocBin
+
+from spacy_sentorder import make_doc
+
+PAGE = """# Title 9
+
+Step 8 went well. Step 7 went well.
+
+```
+x = 6. Y = 5.
+```
+
+Do these 9:
+
+- Step 4 went well.
+- Step 3 went well.
+"""
+ORDERED = PAGE.translate(str.maketrans("8743", "7834"))
+
+
+@pytest.fixture(scope="module")
+def after_sentencizer():
+    nlp = oracle_pipeline()
+    nlp.add_pipe("sentencizer", first=True)
+    return nlp
+
+
+def test_a_doc_that_lost_its_user_data_is_ordered_as_before(oracle):
+    doc = oracle(PAGE)
+    [stored] = DocBin(docs=[doc]).get_docs(oracle.vocab)
+    assert [oracle(own)._.ordered_text for own in (PAGE, doc[:].as_doc(), stored)] == [ORDERED] * 3
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Things 9\n\n1. Step {} went well.\n2. Step {} went well.\n",
+        "Do 9:\n\n- Step 8 went well.\n- Step {} went well.\n- Step {} went well.\n",
+        "Step 9 did.\n\n- Step {} went well.\n- Step {} went well.\n\nStep 0 did.",
+        "- Step 8 did. Step 9 did.\n- Step {} did. Step {} did.\n",
+        "# Head\n\nSee [step 9. Step 8](a.md) now. Step {} went well. Step {} went well.\n",
+        "Note: Step 9 did. Step {} went well. Step {} went well.\n",
+    ],
+)
+def test_a_sentencizer_leaves_the_structure_whole(after_sentencizer, text):
+    assert after_sentencizer(text.format(2, 1))._.ordered_text == text.format(1, 2)
+
+
+@given(st.data())
+def test_no_boundaries_can_move_a_heading_a_fence_or_a_marker(oracle, data):
+    doc = oracle.make_doc(PAGE)
+    starts = data.draw(st.sets(st.integers(1, len(doc) - 1), min_size=1))
+    for token in doc:
+        token.is_sent_start = token.i in starts or not token.i
+    lines = oracle(doc)._.ordered_text.splitlines()
+    assert len(lines) == len(PAGE.splitlines())
+    for line, old in zip(lines, PAGE.splitlines(), strict=True):
+        assert line.startswith("- ") == old.startswith("- ")
+        assert "Step" in old or line == old
+
+
+def test_line_breaks_inside_listed_sentences_mean_nothing(oracle):
+    sentences = ["# Step 3\nwent well.", "Step 2\n\nwent well.", "Step 1 did."]
+    assert oracle(make_doc(spacy.blank("en"), sentences))._.sent_order == [2, 1, 0]
