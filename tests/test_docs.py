@@ -84,6 +84,8 @@ def run_page(tmp_path, monkeypatch, capsysbinary, encoder):
         words = shlex.split(command, comments=True)
         if words[0] == "spacy":
             return run_spacy(words[1:])
+        if "distil" in words:
+            words += ["--quick", "2"]
         if "tally" in words:
             study = json.loads(Path("study/key.json").read_text())["study"]
             words[-1] = "answers-1.json"
