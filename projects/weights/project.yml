@@ -14,6 +14,7 @@ vars:
   # Shorthands for the scripts.
   step: "python -m spacy_sentorder.cli.workflow"
   train: "${vars.step} train --gpu-id ${vars.gpu_id} --steps ${vars.quick} --resume ${vars.resume}"
+  options: "--gpu-id ${vars.gpu_id} --quick ${vars.quick}"
   calibrate: "${vars.step} calibrate --gpu-id ${vars.gpu_id} --quick ${vars.quick}"
   findings: "python -m spacy_sentorder calibrate --gpu-id ${vars.gpu_id} --only-findings --limit 900"
   documents: "${vars.data}/pages/dev.jsonl.gz ${vars.data}/techdocs/dev.jsonl.gz ${vars.data}/guides/dev.jsonl.gz ${vars.data}/news/dev.jsonl.gz"
@@ -58,7 +59,7 @@ assets:
 workflows:
   base: [base-prose, base-broad, held-out, base-finish]
   sections: [section-head]
-  fast: [fast-prose, fast-abstracts, fast-even, fast-genres, held-out, fast-finish]
+  fast: [fast-prose, fast-abstracts, fast-even, fast-genres, lessons, fast-taught, held-out, fast-finish]
 
 commands:
   - name: base-prose
@@ -173,11 +174,37 @@ commands:
     deps: ["blends/genres.yml", "training/fast-even"]
     outputs: ["training/fast-genres"]
 
+  - name: lessons
+    help: "Keep what the shipped base says about prose and abstracts"
+    script:
+      - "${vars.step} verify ${vars.data} wikipedia books acl arxiv techdocs guides howto news"
+      - "${vars.step} mix blends/taught-prose.yml ${vars.data} corpus/taught-prose --texts 45000 --dev-texts 3500 --seed 7"
+      - "${vars.step} teach ${vars.options} base corpus/taught-prose/train.jsonl corpus/lessons/prose --limit 16000"
+      - "${vars.step} mix blends/taught-abstracts.yml ${vars.data} corpus/taught-abstracts --texts 3000 --dev-texts 0 --seed 8"
+      - "${vars.step} teach ${vars.options} base corpus/taught-abstracts/train.jsonl corpus/lessons/abstracts"
+    deps: ["blends/taught-prose.yml", "blends/taught-abstracts.yml"]
+    outputs: ["corpus/lessons"]
+
+  - name: fast-taught
+    help: "Train onward on those lessons, among other texts"
+    script:
+      - "${vars.step} verify ${vars.data} wikipedia simplewiki books sotu wikinews acl arxiv techdocs guides howto news wikipedia_long"
+      - "${vars.step} mix blends/genres.yml ${vars.data} corpus/fast-taught --texts 50000 --dev-texts 2000 --seed 4"
+      - >-
+        ${vars.step} distil ${vars.options} training/fast-genres corpus/lessons
+        corpus/fast-taught/train.jsonl training/fast-taught-first --steps 5000
+      - "${vars.step} mix blends/genres.yml ${vars.data} corpus/fast-taught --texts 6000 --dev-texts 0 --seed 5"
+      - >-
+        ${vars.step} distil ${vars.options} training/fast-taught-first corpus/lessons
+        corpus/fast-taught/train.jsonl training/fast-taught --steps 600 --rate 0.00005
+    deps: ["blends/genres.yml", "corpus/lessons", "training/fast-genres"]
+    outputs: ["training/fast-taught"]
+
   - name: fast-finish
     help: "List its language, and calibrate it"
     script:
-      - "${vars.step} languages training/fast-genres training/fast en"
+      - "${vars.step} languages training/fast-taught training/fast en"
       - "${vars.calibrate} training/fast corpus/calibration/dev.jsonl"
       - "${vars.findings} training/fast ${vars.documents}"
-    deps: ["training/fast-genres", "corpus/calibration"]
+    deps: ["training/fast-taught", "corpus/calibration"]
     outputs: ["training/fast"]

@@ -19,14 +19,25 @@ FALSE_ALARMS = 0.02
 _PRIOR = 10.0
 """The precision of a normal prior on each weight."""
 _LOOSER = 1.5
+_SCALE_STEP, _STEP_COST = 0.85, 2.0
+"""The scales change by this factor only where each step gains this much log-likelihood."""
 
 
-def fit_caution(texts: Sequence[Scores], scales: Scales) -> Scales:
-    posteriors = [Posterior.of(scores, scales._replace(caution=1)) for scores in texts]
-    top = np.clip([own.probability(own.best()) for own in posteriors], 1e-6, 1 - 1e-6)
-    right = np.array([(np.diff(own.best()) > 0).all() for own in posteriors])
-    [caution] = logistic(np.log(top / (1 - top))[:, None], right, [scales.caution])
-    return scales._replace(caution=max(caution, 0.05))
+def fit_scales(texts: Sequence[Scores], scales: Scales) -> Scales:
+    """Caution draws confidence towards a half, which can't cure a model that is too sure of
+    unlikely orders too. So pairs and links are also scaled, both alike, which changes no order."""
+
+    def fit(steps: int) -> tuple[float, Scales]:
+        pairs, links = (round(own * _SCALE_STEP**steps, 4) for own in scales[:2])
+        posteriors = [Posterior.of(scores, Scales(pairs, links, 1)) for scores in texts]
+        top = np.clip([own.probability(own.best()) for own in posteriors], 1e-6, 1 - 1e-6)
+        odds = np.log(top / (1 - top))
+        right = np.array([(np.diff(own.best()) > 0).all() for own in posteriors])
+        caution = max(0.05, *logistic(odds[:, None], right, [scales.caution]))
+        loss = -log_sigmoid(np.where(right, odds, -odds) * caution).sum()
+        return float(loss) + _STEP_COST * abs(steps), Scales(pairs, links, caution)
+
+    return min(map(fit, (-1, 0, 1, 2)))[1]
 
 
 def fit_margin(texts: Sequence[Scores], calibration: Calibration) -> float:

@@ -86,6 +86,28 @@ def _spliced(own: list[str], others: list[list[str]], rng: Generator) -> list[st
     return [_sentence([word for _ in range(4) for word in stretch()]) for _ in own]
 
 
+def _noise(own: list[str], others: list[list[str]], rng: Generator) -> list[str]:
+    """Many letters of the long words are wrong, as after bad OCR."""
+    letters, wrong = [*filter(str.isalpha, "".join(own).lower()), "x"], rng.uniform(0.4, 1)
+
+    def misread(word: re.Match[str]) -> str:
+        return "".join(rng.choice(letters) if rng.random() < wrong else c for c in word[0])
+
+    return [_WORD.sub(misread, sentence) for sentence in own]
+
+
+def _figures(own: list[str], others: list[list[str]], rng: Generator) -> list[str]:
+    """The rows of a table that has lost its layout."""
+    keywords, width = _keywords(own), rng.integers(3, 9)
+    named, digits = rng.random(width) < 0.3, rng.integers(0, 3, width)
+
+    def cell(column: int) -> str:
+        number = f"{10 ** rng.uniform(0, 4):.{digits[column]}f}"
+        return rng.choice(keywords) if named[column] else number
+
+    return [" ".join(map(cell, range(width))) for _ in range(rng.integers(3, 9))]
+
+
 def _markov(own: list[str], others: list[list[str]], rng: Generator) -> list[str]:
     words = " ".join(sentence for text in [own, *others] for sentence in text).split()
     after = defaultdict(list)
@@ -123,6 +145,21 @@ def _listing(own: list[str], others: list[list[str]], rng: Generator) -> list[st
     return [form.format(*rng.choice(keywords, 2), *rng.integers(10, 99, 3)) for _ in rows]
 
 
+def _code(own: list[str], others: list[list[str]], rng: Generator) -> list[str]:
+    forms = "var {0} = {1}.get({2});", "if ({0} && !{1}) return {2};", "for {0} in {1}: {2}()"
+    return _filled(forms, own, rng)
+
+
+def _addresses(own: list[str], others: list[list[str]], rng: Generator) -> list[str]:
+    forms = "https://www.{0}.com/{1}/{2}", "/{0}/{1}-{2}.html", "{0}.{1}@{2}.org"
+    return _filled(forms, own, rng)
+
+
+def _filled(forms: Sequence[str], own: list[str], rng: Generator) -> list[str]:
+    keywords = _keywords(own)
+    return [rng.choice(forms).format(*rng.choice(keywords, 3)) for _ in range(rng.integers(4, 9))]
+
+
 def _keywords(sentences: list[str]) -> list[str]:
     text = " ".join(sentences).lower()
     return _WORD.findall(text) or text.split() or ["none"]
@@ -140,11 +177,15 @@ TAUGHT: dict[str, Maker] = {
     "menu": _menu,
     "loop": _loop,
     "spliced": _spliced,
+    "noise": _noise,
+    "figures": _figures,
 }
 UNSEEN: dict[str, Maker] = {
     "markov": _markov,
     "spun": _spun,
     "garbled": _garbled,
     "listing": _listing,
+    "code": _code,
+    "addresses": _addresses,
 }
 """For evaluation only: no training or calibration may use these."""

@@ -56,7 +56,7 @@ def test_junk_scores_low_though_its_order_is_right(fitted, oracle, words):
 
 
 def test_evaluation_cuts_where_nine_tenths_of_the_prose_stay(fitted):
-    results = evaluate_junk(fitted, [Sample(own, {}) for own in stories(40)])
-    assert (results["taught"]["texts"], results["unseen"]["texts"]) == (24, 16)
+    results = evaluate_junk(fitted, [Sample(own, {}) for own in stories(42)])
+    assert (results["taught"]["texts"], results["unseen"]["texts"]) == (24, 18)
     assert results["prose"]["dropped"] <= 0.1 and results["  loop"]["dropped"] == 1
     assert results["  loop"]["median"] < results["prose"]["cut"] <= results["prose"]["median"]

@@ -7,12 +7,14 @@ import numpy as np
 import pytest
 import spacy
 import srsly
-from helpers import COMPONENTS, counted_texts, numbered, oracle_pipeline
+from helpers import COMPONENTS, counted_texts, numbered, oracle_pipeline, random_scores
 from scipy.optimize import minimize
 from spacy.tokens import DocBin
 
 from spacy_sentorder import alternatives, calibrate, load, make_doc
 from spacy_sentorder.decode.calibration import FORMAT_3, Calibration
+from spacy_sentorder.decode.posterior import Posterior
+from spacy_sentorder.decode.scores import Scores
 from spacy_sentorder.judge import fitting
 from spacy_sentorder.training import calibration
 from spacy_sentorder.training.samples import Sample
@@ -105,3 +107,13 @@ def test_a_weight_counts_as_that_many_rows():
     even = fitting.logistic_at_scale(evidence, labels, [0, 0, 0])
     rare = fitting.logistic_at_scale(evidence, labels, [0, 0, 0], np.where(labels, 0.5, 1))
     assert np.subtract(rare, even) == pytest.approx([0, 0, np.log(0.5)], abs=0.1)
+
+
+@pytest.mark.parametrize(("texts", "shrinks"), [(400, True), (4, False)])
+def test_scores_that_are_too_sure_are_scaled_down_and_keep_their_orders(texts, shrinks):
+    rng, start = np.random.default_rng(0), FORMAT_3.scales
+    guesses = [Scores(*(6 * part for part in random_scores(4, rng))) for _ in range(texts)]
+    fitted = fitting.fit_scales(guesses, start)
+    assert (fitted.links < start.links) == shrinks
+    for scores in guesses:
+        assert (Posterior.of(scores, fitted).best() == Posterior.of(scores, start).best()).all()

@@ -56,9 +56,10 @@ def _fit(reader: Reader, samples: list[Sample], limit: int) -> Calibration:
     if not sound:
         raise ValueError("Calibration needs texts of two or more sentences.")
     judges = bool(sound[0].together.size)
+    scales = fitting.fit_scales(sound, start.scales)
     return Calibration(
-        fitting.fit_caution(sound, start.scales),
-        fitting.fit_margin(sound, start),
+        scales,
+        fitting.fit_margin(sound, start._replace(scales=scales)),
         fit_coherence(reader, pool, sound, start.flow),
         fit_sections(reader, samples, pool, start.sections) if judges else start.sections,
         fit_summaries(reader, samples[:limit], start.summaries),
