@@ -11,7 +11,7 @@ from safetensors.torch import save
 from spacy.lang.en.stop_words import STOP_WORDS
 
 from ..io.lines import read_lines
-from ..io.outputs import replace_file
+from ..io.outputs import check_output, replace_file
 from ..nn import checkpoint
 from ..nn.devices import numbered_device
 from ..nn.network import OnePass
@@ -72,6 +72,7 @@ def distil(
     steps, note = quick or steps, output / "steps.txt"
     if min(steps, rate) <= 0:
         raise ValueError("--steps and --rate must be above 0.")
+    check_output(output / checkpoint.FILENAME, [checkpoint.locate(model)])
     done = int(note.read_bytes()) if note.exists() else 0
     student = _one_pass(str(output) if done else model, gpu_id)
     material = lessons.read_lessons(taught), _read(texts, student)

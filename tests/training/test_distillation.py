@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 import srsly
@@ -89,6 +91,11 @@ def test_a_student_follows_its_teacher_even_against_the_truth(tiny, monkeypatch)
     assert np.nanmean(losses[-10:, 1]) < 0.3
     scores = student.predict([text.sentences for text in TEXTS])
     assert np.mean([own.precedence[0, -1] < 0 for own in scores]) > 0.9
+
+
+def test_a_student_is_never_written_over_its_start(tiny, corpus, tmp_path):
+    with pytest.raises(ValueError, match="overwrite the input"):
+        weights.distil(tiny, tmp_path, corpus, Path(tiny))
 
 
 def test_a_stopped_run_goes_on_and_its_result_orders_text(tiny, corpus, tmp_path, monkeypatch):
