@@ -75,9 +75,11 @@ def distil(
         pairs, unexplained = pair_gradients(outputs, gradients), torch.tensor(torch.nan)
         if wanted := [lesson.vectors for lesson in taught if lesson]:
             rows = np.repeat([*map(bool, taught)], [*map(len, truths)])
-            unexplained = probe.loss(vectors[rows], torch.from_numpy(np.concatenate(wanted)))
+            own = vectors[torch.from_numpy(rows)]
+            unexplained = probe.loss(own, torch.from_numpy(np.concatenate(wanted)))
             pairs.append((unexplained, torch.tensor(_VECTOR_WEIGHT * rows.mean()).float()))
-        torch.autograd.backward(*zip(*pairs, strict=True))
+        tensors, slopes = zip(*pairs, strict=True)
+        torch.autograd.backward(tensors, slopes)
         share = min((step + 1) / (_WARMUP * steps), 1 - step / steps)
         trainer.step(rate * share, betas=(0.9, 0.98), epsilon=1e-8, decay=0.01, clip=1.0)
         yield loss, unexplained.item()
@@ -95,7 +97,7 @@ def _mixed(
 ) -> Iterator[tuple[Text, Lesson | None]]:
     rng, others = np.random.default_rng(0), _SAMPLER.endless(texts)
     while True:
-        for index in rng.permutation(len(lessons)):
+        for index in rng.permutation(len(lessons)).tolist():
             while rng.random() > _TAUGHT:
                 yield shuffled(next(others), rng), None
             lesson = lessons[index].take(rng.permutation(len(lessons[index].vectors)))
