@@ -76,6 +76,7 @@ def test_trivial_texts(make_nlp, scope, text, n):
     ],
     ids=["duplicates", "long sentence", "long text", "odd", "none"],
 )
+@pytest.mark.filterwarnings("ignore:Nothing was moved")
 def test_nothing_is_lost(nlp, sentences):
     assert sorted(order(sentences, nlp=nlp)) == sorted(sentences)
 
