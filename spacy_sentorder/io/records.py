@@ -82,7 +82,7 @@ def read_json(path: Path, lines: Iterable[str], reading: Reading) -> Iterator[Do
         if isinstance(item, Fault):
             yield item._replace(message=item.message + which)
         else:
-            yield replace(item, place=place)
+            yield replace(item, place=place) if place else item
 
 
 def _skip(text: str, at: int) -> int:

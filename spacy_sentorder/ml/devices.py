@@ -4,7 +4,7 @@ import os
 
 from thinc.api import Model, get_torch_default_device, prefer_gpu
 
-from ..nn.devices import find_device
+from ..nn.devices import find_device, numbered_device
 from .shim import NetworkShim
 
 VARIABLE = "SENTORDER_DEVICE"
@@ -35,6 +35,6 @@ def use_gpu(gpu_id: int) -> None:
     if gpu_id < 0:
         os.environ.setdefault(VARIABLE, "cpu")
         return
-    device = find_device(f"gpu:{gpu_id}")
+    device = numbered_device(gpu_id)
     os.environ[VARIABLE] = str(device)
     prefer_gpu(gpu_id)  # for other components, where Thinc can use it

@@ -87,16 +87,16 @@ def is_divider(text: str) -> bool:
     return bool(_DIVIDER.fullmatch(text))
 
 
-def _wrapped_numbers(block: list[Line], markers: Mapping[int, _Marker]) -> list[_Marker]:
+def _wrapped_numbers(block: list[Line], markers: Mapping[int, _Marker]) -> set[_Marker]:
     """The block's numbers, if a wrap may have brought each of them to the start of a line, as in
     "Table / 3. It" or "vom / 1. Mai"."""
     own = [(i, m) for i, line in enumerate(block) if (m := markers.get(line.start))]
     own = [(i, marker) for i, marker in own if marker.style == "_."]
     if not (own and has_stop(block[-1].text)):
-        return []
+        return set()
     full = max(_NARROWEST_WRAP, 0.8 * max(line.width for line in block))
     wraps = (i and block[i - 1].width >= full and block[i - 1].text[-1].isalpha() for i, _ in own)
-    return [marker for _, marker in own] if all(wraps) else []
+    return {marker for _, marker in own} if all(wraps) else set()
 
 
 def _run_in_list(text: str, line: Line) -> list[_Marker]:

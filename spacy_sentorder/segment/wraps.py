@@ -67,8 +67,7 @@ def hard_breaks(block: list[Line], markers: Mapping[int, int]) -> Iterator[int]:
         stop, full = has_stop(above.text), _is_full(above, line, _RAGGED * width)
         opening = opener.text[markers.get(opener.start, opener.start) - opener.start :]
         capitalised = opening.lstrip().lstrip(OPENERS)[:1].isupper()
-        greets = GREETING.fullmatch(above.text) or _MAY_GREET.fullmatch(above.text)
-        greeting = above is block[0] and greets and line.text[0].isupper()
+        greeting = above is block[0] and _may_greet(above) and line.text[0].isupper()
         title = greeting or (above is block[0] and is_title(above.text.split()) and not ragged)
         if stop:
             soft = (ragged and running) or (full and ". " in above.text[4:])
@@ -125,6 +124,10 @@ def _parts_at_address(above: Line, line: Line) -> bool:
     if LAST_ADDRESS.search(above.text):
         return line.text[0].isupper() and (" " not in above.text or not _goes_on(line))
     return has_stop(above.text) and " " not in line.text and bool(LAST_ADDRESS.search(line.text))
+
+
+def _may_greet(line: Line) -> bool:
+    return bool(GREETING.fullmatch(line.text) or _MAY_GREET.fullmatch(line.text))
 
 
 def _dangles(line: Line) -> bool:

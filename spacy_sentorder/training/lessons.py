@@ -38,7 +38,7 @@ def teach(teacher: OnePass, texts: Sequence[Text], folder: Path) -> Iterator[int
         rng = np.random.default_rng(start)
         own = [shuffled(text, rng) for text in texts[start : start + _FILE_TEXTS]]
         if not (path := folder / f"{start:08}.safetensors").exists():
-            replace_file(path, dumps(_lessons(teacher, own)))
+            replace_file(path, _dumps(_lessons(teacher, own)))
         elif _contents([lesson.text for lesson in _read(path)]) != _contents(own):
             raise ValueError(f"{path} is about other texts. Name another folder.")
         yield start + len(own)
@@ -51,7 +51,7 @@ def read_lessons(folder: Path) -> list[Lesson]:
     return [lesson for path in paths for lesson in _read(path)]
 
 
-def dumps(lessons: Sequence[Lesson]) -> bytes:
+def _dumps(lessons: Sequence[Lesson]) -> bytes:
     texts = json.dumps([lesson.text.to_plain() for lesson in lessons])
     arrays = {"texts": np.frombuffer(texts.encode(), np.uint8)}
     for index, (_, scores, vectors) in enumerate(lessons):
