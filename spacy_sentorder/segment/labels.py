@@ -10,11 +10,14 @@ _NUMBERED = r"""(?: Step | Schritt | [ÉE]tape | Pass?o | Fig(?:ur[ea]|\.) | Abb
     | Example | Beispiel | E[jsx]emp[il][eo] | E[jsx]erc[ií][csz]i?[eo] | Übung | Aufgabe
     )[\ \u00a0]\d[\d.]{0,5}"""
 _NOTES = "Note | Tipp? | Warning | Abstract | Hinweis | Achtung | Remarque | Attention | Nota"
-GREETING = re.compile(
-    r"""(?: Dear | Hi | Hello | Hey | Sehr\ geehrte[rs]? | Liebe[rs]? | Hallo | Guten
-      | Ch[eè]re?s? | Bonjour | Salut | Madame,? | Monsieur | (?:Estim|Prez)ad[oa]s? | Querid[oa]s?
+_SALUTE = r"""(?: Dear | Hi | Hello | Hey | Sehr\ geehrte[rs]? | Liebe[rs]? | Hallo | Guten
+      | Ch[eè]re?s? | Bonjour | Salut | Madame | Monsieur | (?:Estim|Prez)ad[oa]s? | Querid[oa]s?
       | Hola | Olá | Gentil\w+ | Egregi[oa] | Car[oai] | Ciao | Buongiorno
-    )(?:\ (?:\w{1,4}\.|[^\s,.]{1,25})){0,6},""",
+    )"""
+_NAME = r"(?:\ (?:\w{1,4}\.|[^\s,.]{1,25}))"
+GREETING = re.compile(
+    rf"""{_SALUTE} {_NAME}{{0,6}} ,
+    (?: (?:\ (?i:{_SALUTE}){_NAME}{{0,4}} | (?=\ (?:and\ )?[A-ZÀ-Þ][^\s']){_NAME}{{1,3}}) , ){{0,4}}""",
     re.VERBOSE,
 )
 _LABEL = re.compile(

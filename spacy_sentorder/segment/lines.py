@@ -19,6 +19,9 @@ CLOSING = r"""(?:
 """What may follow a stop and still belong to its sentence. It is a verbose pattern."""
 STOP = re.compile(rf"(?<![{STOPS}])([{STOPS}]++)({CLOSING})\Z", re.VERBOSE)
 
+RAGGED = 0.8
+"""Lines wrapped by hand or in a proportional font reach this share of the longest one."""
+
 Range = tuple[int, int]
 
 

@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping
 from itertools import takewhile
 from typing import NamedTuple
 
-from .lines import DASHES, Line, Range, blocks, has_stop
+from .lines import DASHES, RAGGED, Line, Range, blocks, has_stop
 
 _ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x")
 _LABEL = r"(?:\d{1,3}|[A-Za-z]|[ivx]{2,5}|[IVX]{2,5})"
@@ -94,7 +94,7 @@ def _wrapped_numbers(block: list[Line], markers: Mapping[int, _Marker]) -> set[_
     own = [(i, marker) for i, marker in own if marker.style == "_."]
     if not (own and has_stop(block[-1].text)):
         return set()
-    full = max(_NARROWEST_WRAP, 0.8 * max(line.width for line in block))
+    full = max(_NARROWEST_WRAP, RAGGED * max(line.width for line in block))
     wraps = (i and block[i - 1].width >= full and block[i - 1].text[-1].isalpha() for i, _ in own)
     return {marker for _, marker in own} if all(wraps) else set()
 

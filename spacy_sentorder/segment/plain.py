@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from itertools import pairwise
 
 from .labels import HEADERS, label_length
-from .lines import LINE_END, Line, blank, blocks, has_stop, stop_for
+from .lines import DASHES, LINE_END, Line, blank, blocks, has_stop, stop_for
 from .markers import is_divider, list_markers, marker_kind
 from .sentences import find_cuts, paired
 from .titles import settle_lines
@@ -17,7 +17,7 @@ from .wraps import BROKEN_WORD, LAST_ADDRESS, hard_breaks, join_blocks, may_be_t
 
 _QUOTE = re.compile(r">(?:[ \t]*>)*(?![=<.:_])")
 _SIGNATURE = re.compile(r"(?<=[\r\n])-- +(?=[\r\n])")
-_SPEECH = re.compile(r"[–—―](?:\S|[^–—―]*+[–—―])")
+_SPEECH = re.compile(r"[{0}](?:\S|[^{0}]*+[{0}])".format("".join(DASHES)))
 """A turn whose dash is no list marker, or that a second dash interrupts."""
 _DEEPEST = 30
 

@@ -57,6 +57,10 @@ _PAIRS = {
     "「": "」",
     "（": "）",
 }
+_CLOSES = {
+    mark: [opener for opener, own in _PAIRS.items() if mark in own]
+    for mark in "".join(_PAIRS.values())
+}
 _PAIRED = re.compile(  # it opens with one class of characters, which is searched for quickly
     r"""[()\[\]{}“”„‚«»‹›「」（）"'‘’*=^`] (?:
         (?<=[()])(?<!\s[:;].) | (?<=[\[\]{}“”„‚«»‹›「」（）"])   # but no smiley
@@ -113,7 +117,7 @@ def paired(text: str) -> tuple[list[Range], bool]:
         mark, at = match[0], match.start()
         before, after = text[at - 1 : at] or " ", text[match.end() : match.end() + 1] or " "
         opens = not after.isspace() and (before.isspace() or before in "([{—–")
-        opener = next((o for o, own in _PAIRS.items() if mark in own and waiting.get(o)), "")
+        opener = next(filter(waiting.get, _CLOSES.get(mark, ())), "")
         if opener and not (mark == '"' and (opens or waiting.get(mark))):
             found.append((waiting[opener].pop(), at + 1))
         elif mark in "'‘’":  # mostly apostrophes, so only 'A quotation like this,' counts

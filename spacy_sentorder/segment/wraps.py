@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from itertools import pairwise
 
 from .labels import GREETING
-from .lines import Line, has_stop
+from .lines import RAGGED, Line, has_stop
 from .markers import is_divider
 from .sentences import OPENERS, Spans, paired
 from .words import DANGLING, MINOR, NEVER_LAST, OPENING
@@ -17,8 +17,6 @@ LAST_ADDRESS = re.compile(r"\b(?:[a-z]{2,9}://|www\.)\S{1,2000}+(?<=[\w/])(?=[ \
 _MIN_WRAP_WIDTH = 20
 _USUAL_WRAP_WIDTH = 45
 _MAX_WRAP_WIDTH = 135
-_RAGGED = 0.8
-"""Lines wrapped by hand or in a proportional font reach this share of the longest one."""
 _MAY_GREET = re.compile(r"(?:(?:Good|Greetings|My)(?: \S+){0,3}|\S+),")
 _INNER_STOP = re.compile(r"""[a-z]{3}[.!?]["”’)]* +["“(]?[A-Z]""")
 
@@ -64,7 +62,7 @@ def hard_breaks(block: list[Line], markers: Mapping[int, int]) -> Iterator[int]:
             opener = line
             yield line.start
             continue
-        stop, full = has_stop(above.text), _is_full(above, line, _RAGGED * width)
+        stop, full = has_stop(above.text), _is_full(above, line, RAGGED * width)
         opening = opener.text[markers.get(opener.start, opener.start) - opener.start :]
         capitalised = opening.lstrip().lstrip(OPENERS)[:1].isupper()
         greeting = above is block[0] and _may_greet(above) and line.text[0].isupper()
@@ -95,7 +93,7 @@ def may_be_titled(block: list[Line]) -> bool:
     """Whether its first line could as well be a title as the start of a sentence."""
     if len(block) < 2 or block[1].text[0].islower() or has_stop(block[0].text):
         return False
-    short = not _is_full(block[0], block[1], _RAGGED * max(line.width for line in block))
+    short = not _is_full(block[0], block[1], RAGGED * max(line.width for line in block))
     return short and is_title(block[0].text.split())
 
 
@@ -107,7 +105,7 @@ def is_title(words: list[str]) -> bool:
 
 def _is_wrapped(block: list[Line], breaks: list[tuple[Line, Line]], width: int) -> bool:
     """Whether this is prose whose lines mostly end for lack of room."""
-    full = [(above, line) for above, line in breaks if _is_full(above, line, _RAGGED * width)]
+    full = [(above, line) for above, line in breaks if _is_full(above, line, RAGGED * width)]
     mid_sentence = [line for above, line in full if not has_stop(above.text)]
     by_machine = all(_is_full(above, line, width) for above, line in breaks)
     punctuated = has_stop(block[-1].text) or any(". " in line.text[4:] for line in block)

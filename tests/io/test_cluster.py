@@ -95,6 +95,10 @@ def test_a_block_that_kills_its_workers_is_named_and_the_run_resumes(
     alone, cli, tiny, tmp_path, monkeypatch
 ):
     class Frail(scoring._Scorer):
+        def __call__(self, batch):
+            scoring._TRIES = 1  # each new worker takes seconds to start
+            return super().__call__(batch)
+
         def _score(self, block):
             if block.first > 1 and not (tmp_path / "mended").exists():
                 os._exit(1)
@@ -110,7 +114,7 @@ def test_a_block_that_kills_its_workers_is_named_and_the_run_resumes(
         monkeypatch.setattr(scoring, name, value)
     arguments = "score", corpus, "--model", tiny, "--ray", "-o", tmp_path / "out"
     assert re.search(
-        r"in.jsonl.gz, lines \d+ to \d+: 3 workers died", (run := cli(*arguments)).error
+        r"in.jsonl.gz, lines \d+ to \d+: 1 workers died", (run := cli(*arguments)).error
     )
     assert run.out == ""
     [done] = (tmp_path / "out").glob("0*")

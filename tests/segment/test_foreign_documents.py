@@ -35,6 +35,10 @@ def reversed_text(text, lang, kind):
         ("de", "Hallo Anna,\nich schreibe dir heute. "),
         ("it", "Gentile dott. Rossi,\n\nla ringrazio per la lettera. "),
         ("fr", "Chère Madame,\n"),
+        ("fr", "Madame, Monsieur,\n"),
+        ("en", "Dear Ann, Bob,\n"),
+        ("en", "Hi Ann, Bob, and Cy,\n"),
+        ("de", "Sehr geehrte Frau Weber, sehr geehrter Herr Roth,\n\nvielen Dank dafür. "),
     ],
 )
 def test_a_label_or_greeting_keeps_its_place(lang, opening, kind):
