@@ -19,7 +19,7 @@ from ..annotations.sentences import Sentence, blind_order, find_sentences, leave
 from ..annotations.truth import Truth, describe, true_order
 from ..decode.calibration import Calibration
 from ..decode.scores import Scores
-from ..ml.architectures import SetModel, calibration_of, network_of
+from ..ml.architectures import SetModel, build_one_pass, calibration_of, network_of
 from ..ml.devices import place
 from ..ml.engine import Sets, TrainingSets, guard_forks
 from ..ml.listener import find_upstream
@@ -53,10 +53,11 @@ class SentenceSetPipe(TrainablePipe):
         self,
         nlp: Language,
         name: str,
-        model: Model,
+        model: Model | str,
         scorer: Callable[..., Any] | None,
         device: str | None = None,
     ) -> None:
+        model = build_one_pass(model) if isinstance(model, str) else model
         super().__init__(nlp.vocab, model, name)
         self.scorer = scorer
         self.device = device

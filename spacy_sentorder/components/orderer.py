@@ -82,7 +82,7 @@ class Verdict(NamedTuple):
 def make_sentence_orderer(
     nlp: Language,
     name: str,
-    model: Model,
+    model: Model | str,
     decoder: str,
     scope: str,
     unit: str,
@@ -118,7 +118,7 @@ class SentenceOrderer(SentenceSetPipe):
         self,
         nlp: Language,
         name: str,
-        model: Model,
+        model: Model | str,
         scorer: Callable[..., Any] | None,
         *,
         decoder: str,

@@ -67,7 +67,7 @@ def reader_of(doc: Doc) -> "PositionDistribution | None":
 def make_position_distribution(
     nlp: Language,
     name: str,
-    model: Model,
+    model: Model | str,
     summary_method: str,
     section_method: str,
     summary_size: int,
@@ -97,7 +97,7 @@ class PositionDistribution(SentenceSetPipe):
         self,
         nlp: Language,
         name: str,
-        model: Model,
+        model: Model | str,
         scorer: Callable[..., Any] | None,
         *,
         summary_size: int,

@@ -56,3 +56,14 @@ def test_lost_or_damaged_weights_are_named(nlp, tmp_path):
     path.unlink()
     with pytest.raises(FileNotFoundError, match="whole folder"):
         spacy.load(tmp_path)
+
+
+def test_a_model_can_be_given_by_its_name_alone(nlp, tiny, tmp_path):
+    short = spacy.blank("en")
+    for name in COMPONENTS:
+        short.add_pipe(name, config={"model": tiny})
+    short.to_disk(tmp_path)
+    text = "It was closed. We walked to the shop. So we went home."
+    for own in (short, spacy.load(tmp_path)):
+        assert own(text)._.precedence == pytest.approx(nlp(text)._.precedence, abs=1e-3)
+        assert own(text)._.ppd == pytest.approx(nlp(text)._.ppd, abs=1e-3)
