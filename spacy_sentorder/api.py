@@ -169,12 +169,13 @@ def _one_set(nlp: Language, texts: list[str], unit: str | None) -> Doc:
             for text, leaves in zip(texts, found, strict=True)
         ]
     doc = make_doc(nlp, [" ".join(text.split()) for text in texts])
-    if large:
-        doc.user_data[PASSAGES] = True
     if moved != "sentence":
         bounds, heading = sentence_bounds(doc)[1], int(moved == "section")
         leaves = [Leaf(a, a, b, text_of(doc)[a:b], "paragraph", heading) for a, b in bounds]
+        doc.user_data.clear()
         store_leaves(doc, bounds, leaves)
+    if large:
+        doc.user_data[PASSAGES] = True
     return doc
 
 

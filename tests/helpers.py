@@ -16,6 +16,9 @@ from spacy_sentorder.decode.decoders import DECODERS
 from spacy_sentorder.decode.posterior import Posterior
 from spacy_sentorder.decode.scores import Scores
 from spacy_sentorder.judge.positions import true_quantiles
+from spacy_sentorder.segment.formats import read
+from spacy_sentorder.segment.siblings import sibling_sets
+from spacy_sentorder.segment.writer import placed, write
 
 ROOT = Path(__file__).parent.parent
 COMPONENTS = ("sentence_orderer", "position_distribution")
@@ -143,3 +146,10 @@ def news_chunk(long="la ."):
     story = feature(b"article", f'he said , " go . " " why ? " {long}')
     message = field(10, story + feature(b"abstract", "<s> a . </s> <s> b . </s>"))
     return len(message).to_bytes(8, "little") + message
+
+
+def reversed_text(text, lang, kind):
+    leaves, moves = read(text, lang, kind), {}
+    for units in sibling_sets(leaves, "nested"):
+        moves |= placed(units, range(len(units))[::-1])
+    return write(text, leaves, moves)

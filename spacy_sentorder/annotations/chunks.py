@@ -28,6 +28,8 @@ _IN_LINE = -100.0
 def chunks(doc: Doc, *, max_words: int) -> list[Span]:
     """Consecutive Spans that cover the Doc, none longer than that. Each heading and section starts
     one, and a section that is too long is cut where its topic changes most."""
+    if not isinstance(doc, Doc):
+        raise TypeError(f"Expected a processed Doc, as nlp(text) gives, not {type(doc).__name__}.")
     if as_integer(max_words) < 1:
         raise ValueError(f"max_words must be 1 or more, not {max_words}.")
     records, leaves = POSITION.of_doc(doc, "topic_change"), find_leaves(doc)

@@ -90,7 +90,7 @@ class Records:
             )
         return ValueError(
             f"'{self.component}' has not run on this Doc. "
-            f'Add it with nlp.add_pipe("{self.component}") and process the text.'
+            f'Add it with nlp.add_pipe("{self.component}"), or enable it, and process the text.'
         )
 
 

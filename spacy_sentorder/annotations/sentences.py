@@ -12,7 +12,6 @@ from spacy.vocab import Vocab
 
 from ..segment.formats import read
 from ..segment.given import read_given, with_structure
-from ..segment.lines import LINE_END
 from ..segment.normalization import canonical_key, normalize
 from ..segment.tree import Leaf, settle_gaps
 from .boundaries import plan_split, split_doc, store_leaves, stored_leaf
@@ -75,7 +74,7 @@ def join_sentences(vocab: Vocab, sentences: Iterable[Doc | Span]) -> Doc:
             spaces.append(bool(token.whitespace_))
             starts.append(index == 0)
     doc = Doc(vocab, words=words, spaces=spaces, sent_starts=starts)
-    if any(map(str.isspace, words)):  # a line break in one of these is no sign of a structure
+    if words:  # a line break or a quotation mark in one of these says nothing of the others
         text, bounds = text_of(doc), sentence_bounds(doc)[1]
         store_leaves(doc, bounds, settle_gaps(text, read_given(text, bounds)))
     return doc
@@ -142,9 +141,7 @@ def _given_leaves(doc: Doc) -> list[Leaf]:
     stored = [stored_leaf(doc, chars) for chars in bounds]
     leaves = [leaf for leaf in stored if leaf]
     if len(leaves) < len(stored):
-        given = read_given(text, bounds)
-        if LINE_END.search(text):
-            given = with_structure(text, given, read(text, doc.lang_ or "en"))
+        given = with_structure(text, read_given(text, bounds), read(text, doc.lang_ or "en"))
         leaves = [own or leaf for own, leaf in zip(stored, given, strict=True)]
     return leaves if all(leaf.gap for leaf in leaves) else settle_gaps(text, leaves)
 

@@ -80,6 +80,8 @@ def _handle(checker: Checker, output: Output, document: Document, first: Verdict
         texts=1,
         flagged=bool(findings),
         moved=len(made) * output.fix,
+        empty=first.unread == "all",
+        mixed=first.unread == "part",
     )
 
 
@@ -122,6 +124,10 @@ def _closing_line(counts: Counter[str], faults: int, output: Output) -> str:
         line += f" Made {counted(counts['moved'], 'move')}."
         if left := counts["misplaced"] - counts["moved"]:
             line += f" Left {left:,} that would only lead to others, or back."
+    if counts["empty"]:
+        line += f" Found no prose in {counted(counts['empty'], noun)}."
+    if counts["mixed"]:
+        line += f" Passed over text in another language in {counted(counts['mixed'], noun)}."
     return line + f" {faults:,} could not be checked." * bool(faults)
 
 

@@ -14,7 +14,8 @@ from spacy.vocab import Vocab
 
 from ..annotations.cache import text_of
 from ..annotations.findings import limit_check, replay_moves, stored_findings, with_moves
-from ..annotations.sentences import find_sentences
+from ..annotations.sentences import find_leaves, find_sentences, leaves_of
+from ..components.orderer import SentenceOrderer
 from ..components.pipelines import ORDERER
 from ..io.documents import Document, Fault
 from ..io.files import read_documents
@@ -38,6 +39,8 @@ class Verdict(NamedTuple):
     moves: list[Report]
     texts: list[str]
     """The text before and after its moves, or nothing if it has none."""
+    unread: str = ""
+    """It is "all" if it has no prose, and "part" if some is in another language."""
 
 
 @dataclass
@@ -121,12 +124,20 @@ class Checker:
             for own in process_documents(batch, self.nlp)
         ]
 
+    def _unread(self, doc: Doc) -> str:
+        leaves = find_leaves(doc)
+        if not any(leaf.text for leaf in leaves):
+            return "all"
+        orderer = next(own for _, own in self.nlp.pipeline if isinstance(own, SentenceOrderer))
+        return "part" * (leaves_of(orderer.readable(doc).sentences) != leaves)
+
     def _verdict(self, document: Document, doc: Doc) -> Verdict | Fault:
         if reason := why_unanswered(doc):
             return document.fault(reason)
         found = [own for own in stored_findings(doc) if own.kind in self.settings.kinds]
+        unread = self._unread(doc)
         if not found:
-            return Verdict([], [], [])
+            return Verdict([], [], [], unread)
         sentences, text = find_sentences(doc), text_of(doc)
         lines = line_starts(text)
 
@@ -147,12 +158,12 @@ class Checker:
             other = {"other": about(own.other[0]) if own.other else None, "side": own.side}
             findings.append({"kind": own.kind} | about(own.own[0]) | end | said | other)
         if not any(own.side for own in found):
-            return Verdict(findings, [], [])
+            return Verdict(findings, [], [], unread)
         moves = [
             about(index) | {"source": move.source, "target": move.target} | of_sentence[index]
             for move, index, _ in replay_moves(doc)[0]
         ]
-        return Verdict(findings, moves, [text, with_moves(doc, found, wrap=True)])
+        return Verdict(findings, moves, [text, with_moves(doc, found, wrap=True)], unread)
 
 
 def _unwrapped(text: str) -> str:

@@ -1,5 +1,6 @@
 """Check a draft. Each part is read alone, and the doubtful ones again among their neighbours."""
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -24,6 +25,8 @@ from .base import Scored, SentenceSetPipe
 from .drafts import Draft
 from .sets import ScoredSet
 
+_PLAIN_WORD = re.compile(r"\s[a-z]+[\s.,!?]|(?![\0-\u024f])\w")
+"""One in lower case, or in any other script."""
 _UNSEEN = 10
 """Sentences added to a text's length, so that a very short one isn't judged rashly."""
 
@@ -147,8 +150,9 @@ class Review:
                 yield Suspect("transfer", case, evidence, transfer.sentence, transfer)
 
     def _has_topic(self, index: int) -> bool:
-        """A sentence such as "Success!" is about too little to be about something else."""
-        return len(words_of(self.draft.leaves[index].text)) > 2
+        """A path, a name or "Success!" is about too little to be about something else."""
+        text = self.draft.leaves[index].text
+        return len(words_of(text)) > 2 and bool(_PLAIN_WORD.search(text))
 
 
 def read_contexts(pipe: SentenceSetPipe, reviews: Sequence[tuple[Review, Scored]]) -> None:

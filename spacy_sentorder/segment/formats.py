@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 
+from .apparatus import settle_apparatus
 from .lines import LINE_END
 from .plain import read_plain
 from .tree import Leaf, fixed, settle_gaps
@@ -62,7 +63,8 @@ def _read_latex(text: str, lang: str) -> list[Leaf]:
 def read(text: str, lang: str, kind: str | None = None) -> list[Leaf]:
     """The leaves of a text's tree. Without a `kind`, the text's own marks choose the reader."""
     if kind:
-        return settle_gaps(text, READERS[kind](text, lang) or fixed(text, 0, len(text)))
+        leaves = READERS[kind](text, lang) or fixed(text, 0, len(text))
+        return settle_apparatus(text, settle_gaps(text, leaves))
     if _LATEX.search(text) and not (_FENCE.search(text) or _HEADING.search(text)):
         try:
             return read(text, lang, "latex")

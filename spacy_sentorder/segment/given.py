@@ -5,13 +5,15 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from itertools import pairwise
 
-from .lines import Range, blank, has_stop, stop_for
+from .lines import LINE_END, Range, blank, has_stop, stop_for
 from .markers import is_divider, list_markers, markers_at
-from .sentences import OPENERS
+from .sentences import OPENERS, Spans, paired
 from .tree import Leaf
 
 _STRANDED = re.compile(rf"\s[{re.escape(OPENERS)}]+$")
 _CONTENT = re.compile(r"[^\s\ufeff](?:.*\S)?", re.DOTALL)
+_UNSPACED = "\u2e80"
+"""Chinese and Japanese characters start here."""
 
 
 def read_given(text: str, sentences: Sequence[Range]) -> list[Leaf]:
@@ -41,30 +43,64 @@ def read_given(text: str, sentences: Sequence[Range]) -> list[Leaf]:
 
 def with_structure(text: str, given: Sequence[Leaf], read: Sequence[Leaf]) -> list[Leaf]:
     """Keep in place whatever would break the structure that a reader found in the same text."""
+    if not (LINE_END.search(text) or any(leaf.text and _has_markup(text, leaf) for leaf in read)):
+        read = [Leaf(0, 0, len(text), text)]
     read = [leaf for leaf in read if not leaf.is_divider]
     opens, ends = [leaf.opens for leaf in read], [leaf.end for leaf in read]
-    walls = _walls(read)
+    walls, bonds = _walls(read), _bonds(text, read)
     leaves, done, fenced = list(given), 0, False
     for index, leaf in enumerate(given):
-        under = read[bisect_right(ends, leaf.start) : bisect_left(opens, leaf.end)]
-        if not (leaf.text and under):
+        if not leaf.text:
             continue
-        first, last = under[0], under[-1]
+        under = read[bisect_right(ends, leaf.start) : bisect_left(opens, leaf.end)]
+        if under and under[-1].heading and under[-1].end > leaf.end:
+            leaf = leaf._replace(end=under.pop().opens)  # the sentence that ends it gets it whole
+        if not under or under[0].start >= leaf.end:
+            at = min(leaf.start, leaf.end)
+            leaves[index] = Leaf(at, at, at, "")
+            continue
         walled = fenced or bisect_right(walls, leaf.start) > bisect_left(walls, done)
         fenced = not all(own.text for own in under) or any(
             own.item or own.gap != "sentence" for own in under[1:]
         )
-        if not any(own.text for own in under):
-            leaf = leaf._replace(text="", heading=first.heading * (leaf.start <= first.start))
-        else:
-            cut = (first, first.start < leaf.start), (last, leaf.end < last.end)
-            broken = any(inside and _has_markup(text, own) for own, inside in cut)
-            labelled = leaf.start < first.start
-            held = fenced or broken or labelled or any(own.held for own in under)
-            leaf = leaf._replace(held=held)
+        leaf = _fitted(text, leaf, under)
+        if leaf.text:
+            parted = any(at in bonds or _is_tight(text, at) for at in (leaf.start, leaf.end))
+            leaf = leaf._replace(held=leaf.held or fenced or parted)
         leaves[index] = leaf._replace(gap="barrier") if walled or fenced else leaf
         done = leaf.end
     return leaves
+
+
+def _fitted(text: str, leaf: Leaf, under: Sequence[Leaf]) -> Leaf:
+    """A given sentence, without the markers and labels that a reader left out at its ends."""
+    first, last = under[0], under[-1]
+    end = min(leaf.end, last.end)
+    if heading := next((own for own in reversed(under) if own.heading), None):
+        return Leaf(heading.opens, heading.opens, end, "", heading=heading.heading)
+    if not any(own.text for own in under):
+        return leaf._replace(text="")
+    start = max(leaf.start, first.start)
+    if (start, end) == (first.start, last.end) and any(_has_markup(text, own) for own in under):
+        words = " ".join(own.text for own in under if own.text)
+    else:
+        words = leaf.text[start - leaf.start : end - leaf.start]
+    cut = (first, first.start < start), (last, end < last.end)
+    broken = any(inside and _has_markup(text, own) for own, inside in cut)
+    held = broken or any(own.held for own in under) or not any(map(str.isalnum, words))
+    return leaf._replace(start=start, end=end, text=words, held=held)
+
+
+def _bonds(text: str, read: Sequence[Leaf]) -> Spans:
+    """The quotations, brackets and emphasis."""
+    found = ((leaf.start, paired(text[leaf.start : leaf.end])[0]) for leaf in read if leaf.text)
+    return Spans((at + start, at + end) for at, own in found for start, end in own)
+
+
+def _is_tight(text: str, at: int) -> bool:
+    """Whether a cut here has no space, in a script that puts one between sentences."""
+    around = text[max(0, at - 1) : at + 1].replace("\ufeff", " ")
+    return len(around) > 1 and all(not own.isspace() and own < _UNSPACED for own in around)
 
 
 def _walls(read: Sequence[Leaf]) -> list[int]:

@@ -2,6 +2,7 @@
 
 import re
 
+from .lines import EMOJI
 from .words import OPENING
 
 _CONNECTIVES = OPENING - {"a", "note"}
@@ -17,11 +18,12 @@ _SALUTE = r"""(?: Dear | Hi | Hello | Hey | Sehr\ geehrte[rs]? | Liebe[rs]? | Ha
 _NAME = r"(?:\ (?:\w{1,4}\.|[^\s,.]{1,25}))"
 GREETING = re.compile(
     rf"""{_SALUTE} {_NAME}{{0,6}} ,
-    (?: (?:\ (?i:{_SALUTE}){_NAME}{{0,4}} | (?=\ (?:and\ )?[A-ZÀ-Þ][^\s']){_NAME}{{1,3}}) , ){{0,4}}""",
+    (?: (?:\ (?i:{_SALUTE}){_NAME}{{0,4}}
+          | (?=\ (?:and\ )?[A-ZÀ-Þ][^\s']){_NAME}{{1,3}}) , ){{0,4}}""",
     re.VERBOSE,
 )
 _LABEL = re.compile(
-    rf"""[\u2600-\u27bf\U0001f000-\U0001faff\ufe0f ]{{0,4}}[*_]{{0,3}}
+    rf"""(?:{EMOJI}|[\ufe0f ]){{0,4}}[*_]{{0,3}}
     (?: (?: (?P<word>[A-ZÀ-ÖØ-Þ][\w.;]{{0,14}})(?:\ \d{{1,3}})?
           | [A-Z.]{{2,12}}\ [A-Z]{{2,12}} | {_NUMBERED} )
         [*_]{{0,3}}[ \u00a0\u202f]?:

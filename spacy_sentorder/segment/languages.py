@@ -14,7 +14,7 @@ _VARIETIES = {"wuu": "zh", "yue": "zh", "no": "nb", "zxx": None}
 
 def other_language(sentences: Iterable[str], lang: str, stop_words: Set[str]) -> str | None:
     """The code of the language that they are clearly in, unless that is `lang`."""
-    sample = " ".join(sorted(sentences, key=lambda text: (-len(text), text))[:20])[:_SAMPLE]
+    sample = _sample(sentences)
     words = set(_WORD.findall(sample.lower()))
     # Most English shows itself at a glance, and never loads the identifier. Other languages
     # share too many stop words with their neighbours.
@@ -27,6 +27,12 @@ def other_language(sentences: Iterable[str], lang: str, stop_words: Set[str]) ->
     return _identify(sample, lang, _ODDS)
 
 
+def is_in(sentences: Iterable[str], lang: str) -> bool:
+    """Whether they are clearly in this language."""
+    (best, chance), (_, second), *_ = _ranked(_sample(sentences))
+    return _VARIETIES.get(best, best) == lang and chance > _ODDS * second
+
+
 def wrong_language(found: str | None, known: str | None) -> str:
     return (
         f"The text seems to be in '{found}', and is being read as '{known}'. "
@@ -34,9 +40,17 @@ def wrong_language(found: str | None, known: str | None) -> str:
     )
 
 
+def _sample(sentences: Iterable[str]) -> str:
+    return " ".join(sorted(sentences, key=lambda text: (-len(text), text))[:20])[:_SAMPLE]
+
+
+def _ranked(sample: str) -> list[tuple[str, float]]:
+    return _identifier().rank(sample.encode(errors="ignore"))
+
+
 @lru_cache(maxsize=1024)
 def _identify(sample: str, lang: str, odds: float) -> str | None:
-    ranked = _identifier().rank(sample.encode(errors="ignore"))
+    ranked = _ranked(sample)
     best, chance = ranked[0]
     own = [own for code, own in ranked if _VARIETIES.get(code, code) == lang]
     return _VARIETIES.get(best, best) if own and chance > odds * own[0] else None

@@ -8,14 +8,16 @@ _LINE = re.compile(r"[^\S\r\n]*\ufeff?([^\r\n]*)(?:\r\n?|\n|$)")
 LINE_END = re.compile(r"\r\n?|\n")
 STOPS = ".!?…。！？｡।॥؟۔։።။។"
 DASHES = "–", "—", "―"
-CLOSING = r"""(?:
+EMOJI = r"[\u2600-\u27bf\U0001f000-\U0001faff]"
+INVISIBLE = "\u200b\u200e\u200f\u2060"
+CLOSING = rf"""(?:
     ["'”’»›)\]」』）] | [*_`]++ | == | \^\^ | </\w++> | \x1b\[[\d;]*+m | &nbsp;  # markup
-  | [⁰¹²³⁴-⁹†‡]++(?:[,⁻˒][⁰¹²³⁴-⁹]++)* | \[[^\[\]\n]{1,30}\](?::\s?\d[\d–-]*+)?     # notes
-  | \s{1,3}\[[\d\s,;.…–-]{1,30}\](?=\s*+(?:\Z|[^a-z,;:]))
+  | [⁰¹²³⁴-⁹†‡]++(?:[,⁻˒][⁰¹²³⁴-⁹]++)* | \[[^\[\]\n]{{1,30}}\](?::\s?\d[\d–-]*+)?     # notes
+  | \s{{1,3}}\[[\d\s,;.…–-]{{1,30}}\](?=\s*+(?:\Z|[^a-z,;:]))
   | (?:[“‘«‹]|\s»)(?!\S)                                                   # German, French
   | \s(?:…|\.\.\.)(?!\S)
-  | \s?[\u2600-\u27bf\U0001f000-\U0001faff][\ufe0f\u200d]*+                  # emoji
-){0,12}+"""
+  | [^\S\r\n]?{EMOJI}[\ufe0f\u200d]*+ | [{INVISIBLE}]
+){{0,12}}+"""
 """What may follow a stop and still belong to its sentence. It is a verbose pattern."""
 STOP = re.compile(rf"(?<![{STOPS}])([{STOPS}]++)({CLOSING})\Z", re.VERBOSE)
 

@@ -8,6 +8,8 @@ from .pairs import REGION, find_closers, is_self_contained
 from .tree import Leaf
 
 _COMMAND = re.compile(r"\\\w+\*?\s*(?:\[[^][]*\]\s*)?\{(.*)\}", re.DOTALL)
+_TITLE_END = re.compile(r"(?:(?<=\})[ \t]*|\r?\n[ \t]*)\r?\n")
+"""A parser may have run a heading into the sentence below."""
 _NUMBER = re.compile(
     r"""\A(?:(?:chapter|part|section|step)\s+)?
     (?: (\d{1,2}(?:\.\d+)*)[.):]? | ([ivx]+|[a-z])[.):] )\s+""",
@@ -32,7 +34,7 @@ _COMMENTS = re.compile(r"(?:(?:%(?!\s*[!&]).*+|<!--(?s:(?!-->).)*+-->|\{/\*.*\*/
 
 def title_of(text: str, heading: Leaf) -> str:
     """A heading's words, without its markup."""
-    source = text[heading.opens : heading.end]
+    source = _TITLE_END.split(text[heading.opens : heading.end], maxsplit=1)[0]
     if command := _COMMAND.fullmatch(source):
         from .latex_syntax import title_words  # every spaCy user imports this module
 
@@ -116,4 +118,5 @@ def _line_ends(text: str, leaves: Sequence[Leaf], index: int) -> int:
         return 0
     if index in (0, len(leaves)):
         return 2
-    return len(LINE_END.findall(text, leaves[index - 1].end, leaves[index].opens))
+    between = text[leaves[index - 1].end : leaves[index].opens]
+    return len(LINE_END.findall(between)) if between.isspace() else 0

@@ -13,13 +13,25 @@ from .sentences import find_cuts, paired
 from .titles import settle_lines
 from .tree import Leaf, paragraphs, settle_gaps
 from .words import OPENING
-from .wraps import BROKEN_WORD, LAST_ADDRESS, hard_breaks, join_blocks, may_be_titled
+from .wraps import (
+    BROKEN_WORD,
+    LAST_ADDRESS,
+    hard_breaks,
+    join_blocks,
+    may_be_titled,
+    paragraph_starts,
+)
 
 _QUOTE = re.compile(r">(?:[ \t]*>)*(?![=<.:_])")
 _SIGNATURE = re.compile(r"(?<=[\r\n])-- +(?=[\r\n])")
 _SPEECH = re.compile(r"[{0}](?:\S|[^{0}]*+[{0}])".format("".join(DASHES)))
 """A turn whose dash is no list marker, or that a second dash interrupts."""
+_COLUMN_GAP = re.compile(r"\t| {3}")
+_NOTED_STOP = re.compile(r"[a-z]{3}[.!?]\d{1,3}(?:[,–-]\d{1,3})*\Z")
+_PAGE_NUMBER = re.compile(r"(?:Page |[-–] ?)?\d{1,4}(?: of \d+| ?[-–])?")
 _DEEPEST = 30
+_PAGE_FURNITURE = 12
+"""The most leaves of footnotes and headers between the halves of a sentence."""
 
 
 def read_plain(text: str, lang: str) -> list[Leaf]:
@@ -38,7 +50,7 @@ def read_plain(text: str, lang: str) -> list[Leaf]:
     if end < len(bare):
         leaves.append(Leaf(end, end, len(text.rstrip()), "", "barrier"))
     leaves = settle_gaps(text, settle_lines(bare, leaves))
-    return _with_stops(_with_labels(bare, leaves), text)
+    return _with_stops(_with_halves(bare, _with_labels(bare, leaves)), text)
 
 
 def _quoted_lines(text: str) -> Iterator[tuple[int, int, int]]:
@@ -71,20 +83,26 @@ def _read_unquoted(text: str, lang: str) -> list[Leaf]:
         indented = all(line.indent > margin + 1 for line in block)
         code = indented and not own and not any(has_stop(line.text) for line in block)
         headers = block is not joined[-1] and HEADERS.match(text, first.start)
-        if punctuated and (code or headers):
+        rows = block[1:] and joined[1:] and not own
+        table = rows and all(_COLUMN_GAP.search(line.text) for line in block)
+        if punctuated and (code or headers or table):
             leaves.append(
                 Leaf(first.start, first.start, end, "", "barrier", depth=nesting.of(first))
             )
             continue
         lines, opener = {line.start: line for line in block}, len(leaves)
+        apart = set() if own else {*paragraph_starts(block)}
         for opens, stop in pairwise(
-            [*sorted({first.start, *own, *hard_breaks(block, markers)}), end]
+            [*sorted({first.start, *own, *apart, *hard_breaks(block, markers)}), end]
         ):
             if opens in markers:
                 nesting.open(opens, lines.get(opens))
             elif opens == first.start or not own or opens > own[-1]:
                 nesting.of(lines[opens])
-            leaves += _sentences(text, opens, markers.get(opens, opens), stop, lang, nesting.depth)
+            head, *rest = _sentences(
+                text, opens, markers.get(opens, opens), stop, lang, nesting.depth
+            )
+            leaves += head._replace(gap="paragraph") if opens in apart else head, *rest
         if may_be_titled(block) and leaves[opener].end > first.end:
             leaves[opener] = leaves[opener]._replace(held=True)
     for index, (before, leaf) in enumerate(pairwise(leaves), 1):
@@ -165,6 +183,30 @@ def _with_labels(text: str, leaves: list[Leaf]) -> list[Leaf]:
     return leaves
 
 
+def _with_halves(text: str, leaves: list[Leaf]) -> list[Leaf]:
+    """Hold the parts of a sentence that goes on in the next line of verse, or on the next page."""
+    held: set[int] = set()
+    unfinished: list[int] = []
+    cased = _is_cased(leaves)
+    for index, (before, leaf) in enumerate(pairwise(leaves), 1):
+        if not before.text or has_stop(before.text):
+            pass
+        elif (before.text[-1] == ";" or index - 1 in held) and leaf.goes_on:
+            held |= {index - 1, index}
+        elif not leaf.goes_on:
+            unfinished.append(index - 1)
+        unfinished = [i for i in unfinished if i > index - _PAGE_FURNITURE]
+        if unfinished and not (leaf.goes_on or leaf.item):
+            resumes = cased and leaf.text[:1].islower()
+            if resumes or _PAGE_NUMBER.fullmatch(text, leaf.start, leaf.end):
+                held |= {*unfinished, index}
+    return [leaf._replace(held=True) if i in held else leaf for i, leaf in enumerate(leaves)]
+
+
+def _is_cased(leaves: list[Leaf]) -> bool:
+    return 2 * sum(leaf.text[:1].islower() for leaf in leaves) < len(leaves)
+
+
 def _with_stops(leaves: list[Leaf], text: str) -> list[Leaf]:
     """Where line breaks don't end the sentences, each needs a stop and a start of its own."""
     running = any(
@@ -172,14 +214,14 @@ def _with_stops(leaves: list[Leaf], text: str) -> list[Leaf]:
         and (LINE_END.search(text, a.start, a.end) or not LINE_END.search(text, a.end, b.start))
         for a, b in pairwise(leaves)
     )
-    cased = 2 * sum(leaf.text[:1].islower() for leaf in leaves) < len(leaves)
+    cased = _is_cased(leaves)
     for index, leaf in enumerate(leaves if running else ()):
         word = leaf.text.split(None, 1)[0] if leaf.text else ""
         if cased and word[:1].islower() and word.islower() and word not in OPENING:
             leaves[index] = leaf = leaf._replace(held=True)  # it may be half a sentence
         if paired(leaf.text)[1]:  # as in a quotation of several paragraphs
             leaves[index] = leaf = leaf._replace(held=True)
-        if leaf.text and not has_stop(leaf.text):
+        if leaf.text and not (has_stop(leaf.text) or _NOTED_STOP.search(leaf.text[-30:])):
             last = unicodedata.normalize("NFC", leaf.text[-4:])[-1]
             if (last.isalnum() or last in "\"'”’»)]%/") and not LAST_ADDRESS.search(leaf.text):
                 leaves[index] = leaf._replace(stop=stop_for(last))

@@ -11,6 +11,7 @@ from itertools import pairwise
 from types import MappingProxyType
 from typing import NamedTuple
 
+from .apparatus import has_prefix
 from .labels import label_length
 from .lines import Range, blank, has_stop
 from .markers import marker_kind
@@ -140,7 +141,9 @@ def _cuts(source: str, view: _View, bonds: Spans, lang: str) -> list[int]:
     cuts = []
     for before, cut in pairwise([0, *find_cuts(view.masked, lang)]):
         left = view.masked[before:cut].rstrip()
-        if not (ends_surely(left, lang) and starts_surely(view.masked[cut : cut + 60])):
+        right = view.masked[cut : cut + 60]
+        own_line = "\n" in view.masked[before + len(left) : cut] and has_prefix(right)
+        if not (ends_surely(left, lang) and (starts_surely(right) or own_line)):
             continue
         start, end = view.origins[before + len(left) - 1] + 1, view.origins[cut]
         gaps = [gap.end() for gap in _SPACE.finditer(source, start, end) if gap.end() not in bonds]

@@ -14,7 +14,7 @@ import sentencex
 
 from . import words
 from .foreign_words import SHORTENED, words_in
-from .lines import CLOSING, DASHES, STOP, STOPS, Range, has_stop
+from .lines import CLOSING, DASHES, INVISIBLE, STOP, STOPS, Range, has_stop
 
 OPENERS = "\"'“‘«„‚‹([¿¡"
 OPAQUE = "ᚠ"
@@ -42,7 +42,7 @@ _UNIT = re.compile(r"[\d½¼¾] ?[b-df-hj-np-tv-xz]{2,4}\Z")
 _SHORTENED = re.compile(r"\S\s+[A-Z][a-z]{1,5}\Z")
 _RUN = re.compile(r"\b([A-Z][a-z]{1,5})\.\s+\w+\Z")
 _BARE_NUMBER = re.compile(rf"(?:\A|[:{STOPS}]\s+)\d{{1,2}}\Z")
-_SURE_START = re.compile(rf"[{re.escape(OPENERS.replace('[', ''))}]*([^\W\d_]\w*)")
+_SURE_START = re.compile(rf"[{re.escape(OPENERS.replace('[', ''))}{INVISIBLE}]*([^\W\d_]\w*)")
 _PAIRS = {
     "(": ")",
     "[": "]",
@@ -84,7 +84,8 @@ def find_cuts(text: str, lang: str) -> list[int]:
         if cut == len(text) or cut in inside:
             continue
         if end[1][-1] in "。！？｡" and (spaced or lang in _UNSPACED):
-            cuts.append(cut)
+            if lang in _UNSPACED or not text[cut].islower():
+                cuts.append(cut)
         elif spaced:
             opened = cuts[-1] if cuts else first
             before = text[max(opened, end.start() - 30) : end.start()]
@@ -207,7 +208,7 @@ def _ends(
         return False
     if word.isdigit() and len(word) < 4 and lang in _DOTTED_ORDINALS:
         return clear and len(word) == 3
-    if word.isdigit() and _BARE_NUMBER.search(before):
+    if (word.isdigit() and _BARE_NUMBER.search(before)) or before.lstrip() in ("Q", "A"):
         return False
     numbered = next_word[0].isdigit() or after[0] == "["
     if name == "etc":

@@ -124,14 +124,20 @@ def settle_gaps(text: str, leaves: Sequence[Leaf]) -> list[Leaf]:
     for block in runs(0, [i for i in line_starts if gaps[i - 1] > 1], len(leaves)):
         inner = slice(*(bisect_left(line_starts, i) for i in (block.start + 1, block.stop)))
         lines = runs(block.start, line_starts[inner], block.stop)
-        by_line = 2 * sum(len(line) > 1 for line in lines) >= len(lines) > 1 and not any(
+        unlisted = [line for line in lines if not leaves[line.start].depth]
+        own = next(filter(_are_paragraphs, (lines, unlisted)), [])
+        wrapped = own and any(
             leaves[i].text and LINE_END.search(text, leaves[i].start, leaves[i].end) for i in block
         )
-        firsts.update(part.start for part in (lines if by_line else [block]))
+        firsts.update(part.start for part in ([block] if wrapped else [block, *own]))
     return [
         leaf if leaf.gap else leaf._replace(gap="paragraph" if index in firsts else "sentence")
         for index, leaf in enumerate(leaves)
     ]
+
+
+def _are_paragraphs(lines: list[range]) -> bool:
+    return 2 * sum(len(line) > 1 for line in lines) >= len(lines) > 1
 
 
 def paragraphs(leaves: Sequence[Leaf]) -> list[range]:

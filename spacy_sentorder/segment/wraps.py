@@ -1,6 +1,7 @@
 """Tell the line breaks of plain text that end a sentence from those that only wrap it."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator, Mapping
 from itertools import pairwise
 
@@ -67,7 +68,14 @@ def hard_breaks(block: list[Line], markers: Mapping[int, int]) -> Iterator[int]:
         capitalised = opening.lstrip().lstrip(OPENERS)[:1].isupper()
         greeting = above is block[0] and _may_greet(above) and line.text[0].isupper()
         title = greeting or (above is block[0] and is_title(above.text.split()) and not ragged)
-        if stop:
+        numbered = above is opener and markers.get(above.start) and above.text[0].isdigit()
+        if (
+            numbered
+            and not (stop or full or line.text[0].islower())
+            and is_title(above.text.split())
+        ):
+            soft = False  # a heading
+        elif stop:
             soft = (ragged and running) or (full and ". " in above.text[4:])
         else:
             prose = finished and (ragged or running) and not title and above.text[-1] != ":"
@@ -87,6 +95,25 @@ def hard_breaks(block: list[Line], markers: Mapping[int, int]) -> Iterator[int]:
         ):
             opener = line
             yield line.start
+
+
+def paragraph_starts(block: list[Line]) -> list[int]:
+    """In wrapped text without blank lines, an indent or a short last line parts paragraphs."""
+    margin, width = min(line.indent for line in block), max(line.width for line in block)
+    ends = [pair for pair in pairwise(block) if has_stop(pair[0].text)]
+    wraps = [pair for pair in pairwise(block) if not has_stop(pair[0].text)]
+    full = [(above, line) for above, line in wraps if _is_full(above, line, RAGGED * width)]
+    if not (ends and full and _MIN_WRAP_WIDTH <= width <= _MAX_WRAP_WIDTH):
+        return []
+    indents = {line.indent for _, line in full}
+    if indents == {margin} and (found := [ln.start for _, ln in ends if ln.indent > margin]):
+        return found
+    if margin not in indents:  # a hanging indent
+        return [line.start for _, line in ends if line.indent == margin]
+    # Edited text and one sentence a line have short lines too, but not only after running prose.
+    found = [line.start for above, line in ends if not _is_full(above, line, RAGGED * width)]
+    running = {bisect_right(found, line.start) for line in block if _INNER_STOP.search(line.text)}
+    return found if len(full) == len(wraps) and 2 * len(running) > len(found) + 1 else []
 
 
 def may_be_titled(block: list[Line]) -> bool:
@@ -109,12 +136,13 @@ def _is_wrapped(block: list[Line], breaks: list[tuple[Line, Line]], width: int) 
     mid_sentence = [line for above, line in full if not has_stop(above.text)]
     by_machine = all(_is_full(above, line, width) for above, line in breaks)
     punctuated = has_stop(block[-1].text) or any(". " in line.text[4:] for line in block)
+    uncased = by_machine or all(line.text.isupper() for line in mid_sentence)
     return (
         _MIN_WRAP_WIDTH <= width <= _MAX_WRAP_WIDTH
         and (punctuated or (by_machine and len(breaks) > 4 and width >= _USUAL_WRAP_WIDTH))
         and len(full) >= 0.7 * len(breaks)
         and len(mid_sentence) >= 0.4 * len(breaks)
-        and (any(line.text[0].islower() for line in mid_sentence) or (by_machine and punctuated))
+        and (any(line.text[0].islower() for line in mid_sentence) or (uncased and punctuated))
     )
 
 

@@ -29,6 +29,27 @@ def test_a_foreign_paragraph_stays_while_the_rest_is_ordered(oracle):
     assert oracle(f"- {ENGLISH}\n- {RUSSIAN}\n- Go 0.")._.sent_order == [1, 0, 2, 3, 4]
 
 
+def test_a_longer_translation_does_not_stop_the_original_being_read(oracle):
+    doc = oracle(f"{ENGLISH}\n\n{GERMAN} Dort war es leider sehr voll.\n\nTag 2. Tag 1.")
+    assert (doc._.sent_order, doc._.unread_language) == ([1, 0, 2, 3, 4, 5, 6], None)
+    form = f"{ENGLISH}\n\n{{}}\n\n{GERMAN}\n\n{GERMAN}\n\n{GERMAN}"
+    assert oracle(form.format(""))._.unread_language == "de"
+    assert oracle(form.format("<!-- sentorder-off -->"))._.sent_order[:2] == [1, 0]
+
+
+def test_a_sentence_in_another_script_keeps_its_place_and_is_not_judged(oracle):
+    doc = oracle(ENGLISH.replace(". ", ". В день 9 мы пошли в магазин. "))
+    assert doc._.sent_order == [2, 1, 0] and list(doc.sents)[1]._.order_flow is None
+
+
+def test_check_says_what_it_did_not_read(cli, write):
+    files = write("a.md", f"{GERMAN}\n\n{ENGLISH}"), write("b.md", "# Title\n\n```\nx\n```\n")
+    assert cli("check", *files, "--kinds", "repeated").error == (
+        "Checked 2 files: no findings. Found no prose in 1 file. "
+        "Passed over text in another language in 1 file.\n"
+    )
+
+
 @pytest.mark.parametrize(
     "text",
     [

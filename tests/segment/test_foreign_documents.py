@@ -2,21 +2,13 @@
 
 import pytest
 import spacy
+from helpers import reversed_text
 
 from spacy_sentorder.segment.formats import read
 from spacy_sentorder.segment.languages import other_language
-from spacy_sentorder.segment.siblings import sibling_sets
-from spacy_sentorder.segment.writer import placed, write
 
 PROSE = ["text", "markdown"]
 TWO = "{} ist hier. {} ist fort."
-
-
-def reversed_text(text, lang, kind):
-    leaves, moves = read(text, lang, kind), {}
-    for units in sibling_sets(leaves, "nested"):
-        moves |= placed(units, range(len(units))[::-1])
-    return write(text, leaves, moves)
 
 
 @pytest.mark.parametrize("kind", PROSE)

@@ -46,7 +46,11 @@ def test_a_doc_that_lost_its_user_data_is_ordered_as_before(oracle):
         "Step 9 did.\n\n- Step {} went well.\n- Step {} went well.\n\nStep 0 did.",
         "- Step 8 did. Step 9 did.\n- Step {} did. Step {} did.\n",
         "# Head\n\nSee [step 9. Step 8](a.md) now. Step {} went well. Step {} went well.\n",
-        "Note: Step 9 did. Step {} went well. Step {} went well.\n",
+        "Note: Step {} went well. Step {} went well.\n",
+        "> Step {} went well.\n> Step {} went well.\n",
+        'Step 9 said, "Step 8 did. Step 7 did." Step {} did. Step {} did.',
+        "**Step 9 did. Step 8 did.** Step {} did. Step {} did.",
+        '<a href="x">Step 9 did. Step 8 did.</a> Step 9 did. Step {} did. Step {} did.',
     ],
 )
 def test_a_sentencizer_leaves_the_structure_whole(after_sentencizer, text):
@@ -69,3 +73,25 @@ def test_no_boundaries_can_move_a_heading_a_fence_or_a_marker(oracle, data):
 def test_line_breaks_inside_listed_sentences_mean_nothing(oracle):
     sentences = ["# Step 3\nwent well.", "Step 2\n\nwent well.", "Step 1 did."]
     assert oracle(make_doc(spacy.blank("en"), sentences))._.sent_order == [2, 1, 0]
+
+
+def test_a_heading_that_was_run_into_a_sentence_still_opens_its_section():
+    nlp = oracle_pipeline(unit="section")
+    nlp.add_pipe("sentencizer", first=True)
+    late = "## Late\n\nIt rained. Step 8 did. Step 9 did."
+    early = "## Early days\nIt was dry. Step 1 did. Step 2 did."
+    doc = nlp(f"{late}\n\n{early}\n")
+    assert [own._.headings for own in doc._.section_spans] == [["Late"], ["Early days"]]
+    assert doc._.ordered_text == f"{early}\n\n{late}\n"
+    assert not any("#" in own.text for own in doc._.summary_sents)
+
+
+@given(st.data())
+def test_no_boundaries_part_a_quotation_or_join_two_words(oracle, data):
+    quotation = '"Step 8 did. Step 2 did."'
+    doc = oracle.make_doc(f"Step 9 did. Step 7 said, {quotation} Step 1 did.")
+    starts = data.draw(st.sets(st.integers(1, len(doc) - 1), min_size=1))
+    for token in doc:
+        token.is_sent_start = token.i in starts or not token.i
+    ordered = oracle(doc)._.ordered_text
+    assert quotation in ordered and sorted(ordered.split()) == sorted(doc.text.split())

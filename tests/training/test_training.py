@@ -162,7 +162,7 @@ def test_each_epoch_has_new_shuffles_and_evaluation_has_the_same(corpus, nlp):
         for example in examples:
             sents = list(example.predicted.sents)
             assert [sents[i].text for i in true_ranks(example).argsort()] in TEXTS
-            assert not example.predicted.user_data
+            assert example.predicted.user_data == make_doc(nlp, [s.text for s in sents]).user_data
         return {example.text for example in examples}
 
     training, dev = Corpus(corpus, train=True), Corpus(corpus)
