@@ -1,3 +1,4 @@
+import gc
 import io
 import os
 import sys
@@ -22,6 +23,10 @@ torch.set_num_threads(1)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or every full collection walks all that torch and spaCy have imported
 
 
 @pytest.fixture(autouse=True, scope="session")

@@ -1,8 +1,6 @@
 import re
 import shlex
 import shutil
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -32,26 +30,20 @@ def project(tmp_path):
     return tmp_path
 
 
-def run(name, project):
-    command = [sys.executable, "-m", "spacy", "project", "run", name, project]
-    return subprocess.run(command, capture_output=True, text=True, timeout=280)
-
-
 def test_the_smoke_workflow_converts_trains_evaluates_and_packages(project):
-    result = run("smoke", project)
-    assert result.returncode == 0, result.stdout + result.stderr
+    project_run(project, "smoke")
     [scores] = srsly.read_json(project / "metrics/smoke.json").values()
     assert all(scores[name]["texts"] == 4 and scores[name]["tau"] > 0 for name in COMPONENTS)
     assert list(project.glob("packages/*/dist/en_sentorder_smoke-*.whl"))
 
 
-def test_a_missing_or_corrupt_asset_stops_the_workflow(project):
+def test_a_missing_or_corrupt_asset_stops_the_workflow(project, capfd):
     with pytest.raises(FileNotFoundError, match="train.lower is missing"):
         workflow.verify(project / "assets", ["nips"], project / "project.yml")
     shutil.copytree(project / "assets/smoke", project / "assets/nips/raw")
-    result = run("all", project)
-    assert result.returncode != 0
-    assert "train.lower has checksum" in result.stderr
+    with pytest.raises(SystemExit, match="[^0]"):
+        project_run(project, "all")
+    assert "train.lower has checksum" in capfd.readouterr().err
 
 
 def test_the_root_project_is_small():

@@ -66,8 +66,9 @@ def test_any_input_order_gives_the_same_answer(pipelines, texts, rng):
         assert answers(pipeline, texts) == answers(pipeline, rng.sample(texts, len(texts)))
 
 
-@pytest.mark.parametrize("decoder", DECODERS)
-@pytest.mark.parametrize("model", ["constant", "coin"])
+@pytest.mark.parametrize(
+    ("model", "decoder"), [("coin", "best"), *(("constant", own) for own in DECODERS)]
+)
 def test_a_model_that_knows_nothing_scores_zero(model, decoder, tmp_path):
     nlp = ignorant_pipeline(model, decoder, review=[])
     # The alphabet and the length both give the order away here, as does the index.

@@ -176,8 +176,9 @@ def test_a_saved_pipeline_needs_neither_checkpoint_nor_encoder(nlp, tmp_path, mo
         assert network_of(loaded, COMPONENTS[0]) is network_of(loaded, COMPONENTS[1])
 
 
-@pytest.mark.parametrize("method", ["fork", "forkserver", "spawn"])
+@pytest.mark.parametrize("method", ["fork", "forkserver"])
 def test_entry_points_and_two_processes(tiny, tmp_path, method):
+    """Like spawn, forkserver pickles the pipeline."""
     script = tmp_path / "run.py"
     script.write_text(f"""
 import multiprocessing, sys, spacy

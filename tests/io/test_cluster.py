@@ -95,10 +95,6 @@ def test_a_block_that_kills_its_workers_is_named_and_the_run_resumes(
     alone, cli, tiny, tmp_path, monkeypatch
 ):
     class Frail(scoring._Scorer):
-        def __call__(self, batch):
-            scoring._TRIES = 1  # each new worker takes seconds to start
-            return super().__call__(batch)
-
         def _score(self, block):
             if block.first > 1 and not (tmp_path / "mended").exists():
                 os._exit(1)
@@ -110,7 +106,7 @@ def test_a_block_that_kills_its_workers_is_named_and_the_run_resumes(
             b"{oops" + gzip.decompress(corpus.read_bytes()).replace(b"\xef\xbb\xbf", b"\n")
         )
     )
-    for name, value in (("_Scorer", Frail), ("_BLOCK_BYTES", 40_000)):
+    for name, value in (("_Scorer", Frail), ("_BLOCK_BYTES", 40_000), ("_TRIES", 1)):
         monkeypatch.setattr(scoring, name, value)
     arguments = "score", corpus, "--model", tiny, "--ray", "-o", tmp_path / "out"
     assert re.search(
@@ -141,11 +137,14 @@ def test_no_cluster_is_started_or_taken_from_the_environment(monkeypatch, addres
     assert os.environ["RAY_ADDRESS"] == "local"
 
 
-def test_parquet_with_a_bad_row(alone, tiny, tmp_path):
+def test_the_example_in_the_docs_on_parquet_with_a_bad_row(alone, tiny, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "corpus").mkdir()
     rows, faults = [*RECORDS[:130], {"text": "!" * 3000}, *RECORDS[130:200]], []
-    pq.write_table(pa.Table.from_pylist(rows), path := tmp_path / "in.parquet")
-    distributed.score_corpus(path, tmp_path / "out", model=tiny, on_fault=faults.append)
-    rows = pq.read_table(tmp_path / "out").drop_columns("coherence_reason").to_pylist()
+    pq.write_table(pa.Table.from_pylist(rows), "corpus/in.parquet")
+    [example] = re.findall(r"```python\n(.*?)```", (ROOT / "docs/cli.md").read_text("utf-8"), re.S)
+    exec(example.replace('"fast"', repr(tiny)), {"print": faults.append})
+    rows = pq.read_table("scored").drop_columns("coherence_reason").to_pylist()
     assert rows == records_of(alone[1])[1:201]
     assert len(faults) == 1 and "in.parquet, row 131: It has a run" in faults[0]
 
@@ -176,13 +175,3 @@ def test_bad_input_is_named(cli, tmp_path):
     for folder, message in (("mixed", "all JSONL or all"), ("split", "each partition")):
         assert message in cli("score", tmp_path / folder, "--ray", "-o", tmp_path / "out").error
     assert "need --ray" in cli("score", tmp_path / "a.txt", "--workers", 2).error
-
-
-def test_the_example_in_the_docs(alone, tiny, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    (tmp_path / "corpus").mkdir()
-    (tmp_path / "corpus/a.jsonl").write_text(json.dumps(RECORDS[0]))
-    [example] = re.findall(r"```python\n(.*?)```", (ROOT / "docs/cli.md").read_text("utf-8"), re.S)
-    exec(example.replace('"fast"', repr(tiny)), {})
-    [part] = (tmp_path / "scored").iterdir()
-    assert json.loads(part.read_text()) == records_of(alone[1])[1]
