@@ -9,6 +9,7 @@ from spacy.tokens import Doc, Span
 
 from ..judge.chunks import choose_cuts
 from ..segment.lines import LINE_END, has_stop
+from ..segment.outline import is_bare_heading
 from ..segment.tree import Leaf, runs
 from .cache import text_of
 from .records import POSITION
@@ -34,12 +35,17 @@ def chunks(doc: Doc, *, max_words: int) -> list[Span]:
         raise ValueError(f"max_words must be 1 or more, not {max_words}.")
     records, leaves = POSITION.of_doc(doc, "topic_change"), find_leaves(doc)
     starts = [span.start if index else 0 for index, span in enumerate(sentence_spans(doc))]
+    for index, leaf in enumerate(leaves):  # a parser's sentence may not start at its heading
+        if index and leaf.heading:
+            found_at = doc.char_span(leaf.opens, leaf.opens + 1, alignment_mode="expand")
+            starts[index] = found_at.start if found_at else starts[index]
     starts.append(len(doc))
     counts, firsts, gains, titled = word_counts(doc), [], [0.0], False
     for index, (before, leaf) in enumerate(pairwise(leaves), 1):
         gains.append(_gain(before, leaf, records[index]["topic_change"]))
         titled = titled or bool(before.text or before.heading)  # and not only front matter
-        if not before.heading and (records[index]["section"] or (leaf.heading and titled)):
+        below = is_bare_heading(text_of(doc), before)
+        if not below and (records[index]["section"] or (leaf.heading and titled)):
             firsts.append(index)
     found = []
     for section in runs(0, firsts, len(leaves)):

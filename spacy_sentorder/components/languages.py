@@ -34,14 +34,12 @@ def without_foreign(
     foreign = {part: found for part in parts if (found := language(part))}
     unread = language(whole) if len(parts) > 1 and not foreign else None
     if 2 * size(chain(*foreign)) > size(whole):
-        # A short paragraph is then likelier to be foreign too.
-        sure = {part for part in parts if part not in foreign and is_in(texts(part), lang)}
+        rest = [index for part in parts if part not in foreign for index in part]
         muted = switched_off(text_of(sentences[0].span.doc), leaves)["misplaced"]
         counted = size(index for index in whole if index not in muted)
-        if not sure or size(chain(*sure)) < _LEAST_SHARE * counted:
+        if size(rest) < _LEAST_SHARE * counted or not is_in(texts(rest), lang):
             unread = language(whole) or foreign[max(foreign, key=len)]
-        foreign = {part: foreign.get(part, "") for part in parts if part not in sure}
-    elif foreign:  # one item of a list may be too short to tell
+    if foreign and not unread:  # one item of a list may be too short to tell
         foreign |= {own: found for own in paragraphs(leaves) if (found := language(own))}
 
     kept = sentences.copy()

@@ -11,6 +11,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from thinc.api import Model
 
+from ..annotations.cache import text_of
 from ..annotations.records import POSITION, Record
 from ..annotations.sentences import Sentence, leaves_of
 from ..annotations.truth import Truth
@@ -19,6 +20,7 @@ from ..judge.sections import boundary_logits, rising_runs, section_starts
 from ..judge.summaries import cover, fill, prominence, salience_of
 from ..ml.losses import position_loss
 from ..segment.choices import check_choice
+from ..segment.outline import is_bare_heading
 from ..segment.tree import paragraphs
 from .base import DEFAULT_MODEL, Prediction, Scored, SentenceSetPipe, Wanted
 from .sets import MARGIN, ScoredSet, find_passages, section_evidence
@@ -198,7 +200,8 @@ class PositionDistribution(SentenceSetPipe):
         headed = [
             index
             for index, (before, leaf) in enumerate(pairwise(leaves_of(sentences)), 1)
-            if leaf.heading and not before.heading and len(read) and index > read[0]
+            if leaf.heading and len(read) and index > read[0]
+            if not is_bare_heading(text_of(sentences[0].span.doc), before)
         ]
         return {0, *(headed if headed and self.section_method == "best" else found)}
 

@@ -3,45 +3,31 @@ notices, and sentences that open with something of their whole line's, such as a
 
 import re
 from collections.abc import Sequence
-from itertools import islice, takewhile
+from itertools import islice, pairwise, takewhile
 
+from .bibliography import has_year, is_entry, may_open_entry
+from .labels import label_length
 from .lines import EMOJI, LINE_END
 from .tree import Leaf
-from .words import OPENING
 from .wraps import is_title
 
-_WORD = r"[A-ZÀ-ÖØ-ÞČŁŠŽ][^\W\d_]*[^\W\d_A-Z](?:['’-][^\W\d_]+)?"
-_SURNAME = rf"(?:(?:[Vv][ao]n|[Dd][aeiu]|der|La|Le)\ |O['’]){{0,2}}{_WORD}"
-_INITIALS = r"[A-ZÀ-ÖØ-Þ]\.(?:[ -]?[A-ZÀ-ÖØ-Þ]\.){0,3}"
-_YEAR = r"(?:1[5-9]|20)\d\d[a-z]?"
-_AUTHORS = re.compile(
-    rf"""(?: {_SURNAME},\ (?: {_INITIALS},? | {_WORD}(?:\ {_WORD})?(?:\ [A-Z])?[.,] )
-           | {_SURNAME}\ [A-Z]{{1,3}}[.,]
-           | {_INITIALS}\ {_SURNAME}(?:[.,]|(?=\ and\ |\ et\ al))
-         )\ (?:[A-Z\d&("“‘]|and\ [A-Z]|et\ al\.,?\ [^a-z])
-    | {_WORD}(?:,?\ (?:{_WORD}|[A-Z]\.|and|of|for|et\ al)){{0,40}}
-      (?: \.\ {_YEAR}\.\ \S | \.\ \({_YEAR}[^()]{{0,15}}\)\. )""",
-    re.VERBOSE,
-)
-_DATED = re.compile(
-    rf"""\((?:{_YEAR}(?:,\ [\w .]{{3,15}})?|n\.d\.)\)(?:[.:,]|\ [A-Z"“‘]|\Z)
-    | (?<!\ \d)(?<!\ \d\d)[.,]\ (?:[A-Z][a-z]{{2}}\.\ )?{_YEAR}
-      (?:[.;]|,\ pp?\.|\ [A-Z][a-z]{{2}}\b)""",
-    re.VERBOSE,
-)
-_NOTICE = re.compile(r"(?:Copyright:? ?(?:\([Cc]\)|©|(?=\d))|©|\([Cc]\)(?= ?\d{4}))")
 _MOST_PARTS = 10
 """The sentences that one entry may have been cut into."""
 
-_TIME = r"(?:\d{1,4}[/.-]\d\d?[/.-]\d{1,4},?\ )?\d\d?:\d\d(?::\d\d)?(?:\s?[AaPp][Mm])?"
+_TIME = r"(?:\d{1,4}[/.-]\d\d?[/.-]\d{1,4},?\ )?\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?:\s?[AaPp][Mm])?"
 _SURE_PREFIX = re.compile(
     rf"""[\[(]{_TIME}[\])] | {_TIME}\ (?:-\ )?[^:\n]{{1,30}}:\s | <[\w@+-]{{1,20}}>\s
     | §\s?\d | (?:Section|Article|Clause)\ \d[\d.]*\.\s | \d\d?(?:\.\d\d?)+\.?\s[A-Z][a-z]
-    | [A-Z]{{3,}}(?:\ [A-Z]+){{0,2}}(?:,\ [A-Z][\w.]+(?:\ \d+)?){{0,2}}(?:\ \([\w ]+\))?
-      \ ?(?:--?\ |[–—]\ ?)[A-Z"“]                                          # a dateline""",
+    | (?: [A-Z.]{{3,}}(?:\ [A-Z]+){{0,2}}(?:,\ [A-Z][\w.]+(?:\ \d+)?){{0,2}}(?:\ \([\w ]+\))?
+        | \([A-Z]\w+\) )\ ?(?:--?\ |[–—]\ ?)[A-Z"“](?![^–—.]{{0,60}}[–—])      # a dateline""",
     re.VERBOSE,
 )
-_PREFIX = re.compile(rf"{EMOJI}|[QA]\.\s|(?:{_WORD}(?:\.? {_WORD}){{1,2}}|[a-z][\w.-]{{1,20}}):\s")
+_NAME = r"[A-ZÀ-ÖØ-Þ][\w.'’-]{0,20}"
+_PREFIX = re.compile(
+    rf"""{EMOJI} | [QA]\.\s | (?:{_TIME}|\[{_NAME}\])\ [A-Z]
+    | (?: {_NAME}(?:\ {_NAME}){{0,2}}(?:\ \([^()]{{1,30}}\))? | [a-z][\w.-]{{1,20}} ):\s""",
+    re.VERBOSE,
+)
 _TITLE = re.compile(r"(?:[^\W\d]+[ ,;'’&/-]+){0,5}[^\W\d]+(\.?)")
 
 
@@ -56,12 +42,13 @@ def settle_apparatus(text: str, leaves: Sequence[Leaf]) -> list[Leaf]:
     firsts = [index for index, leaf in enumerate(leaves) if opens[index] and leaf.text]
     for index in _prefixed(text, leaves, firsts, [*opens[1:], True]):
         settled[index] = leaves[index]._replace(held=True)
-    for first in firsts:
-        if entry := _entry(leaves, first, opens):
-            for index in entry:
-                settled[index] = leaves[index]._replace(text="", gap="barrier")
-            if entry.stop < len(leaves):
-                settled[entry.stop] = settled[entry.stop]._replace(gap="barrier")
+    entries = [*filter(None, (_entry(leaves, first, opens) for first in firsts))]
+    between = (range(a.stop, b.start) for a, b in pairwise(entries))
+    for entry in [*entries, *(own for own in between if _may_be_entry(leaves, own))]:
+        for index in entry:
+            settled[index] = leaves[index]._replace(text="", gap="barrier")
+        if entry.stop < len(leaves):
+            settled[entry.stop] = settled[entry.stop]._replace(gap="barrier")
     return settled
 
 
@@ -73,19 +60,18 @@ def _entry(leaves: Sequence[Leaf], first: int, opens: Sequence[bool]) -> range:
     """The reference or notice that starts here, up to the end of its line; or nothing."""
     rest = takewhile(lambda i: leaves[i].goes_on, range(first + 1, len(leaves)))
     own = [first, *islice(rest, _MOST_PARTS)]
-    words, dated = "", bool(_NOTICE.match(leaves[first].text))
-    for index in own:
-        words = " ".join([*words.split(), *leaves[index].text.split()])
-        if not dated and index == own[:3][-1] and not _has_authors(words):
-            break
-        dated = dated or (_has_authors(words) and bool(_DATED.search(words)))
-        if dated and (index + 1 == len(leaves) or opens[index + 1]):
+    parts = [" ".join(leaves[index].text.split()) for index in own]
+    for count, index in enumerate(own if may_open_entry(" ".join(parts)) else (), 1):
+        if (index + 1 == len(leaves) or opens[index + 1]) and is_entry(" ".join(parts[:count])):
             return range(first, index + 1)
     return range(0)
 
 
-def _has_authors(words: str) -> bool:
-    return bool(_AUTHORS.match(words)) and words.partition(",")[0].lower() not in OPENING
+def _may_be_entry(leaves: Sequence[Leaf], extent: range) -> bool:
+    """For what lies between two entries."""
+    own = leaves[extent.start : extent.stop]
+    single = len(own) <= _MOST_PARTS and all(leaf.goes_on for leaf in own[1:])
+    return single and any(has_year(leaf.text) for leaf in own)
 
 
 def _prefixed(
@@ -94,13 +80,14 @@ def _prefixed(
     """Of the sentences that open a line, those that must go on doing so. A speaker or a symbol
     could be chance, unless another line has one too."""
     sure = [index for index in firsts if _SURE_PREFIX.match(text, leaves[index].start)]
-    doubtful = [i for i in firsts if not leaves[i].item and _PREFIX.match(leaves[i].text)]
+    lines = {i: text[leaves[i].opens : leaves[i].opens + 100] for i in firsts if not leaves[i].item}
+    doubtful = [index for index, line in lines.items() if _PREFIX.match(line)]
     titles = [index for index in firsts if leaves[index].item]
     titles += [index + 1 for index in sure if not last[index]]
     sure += [index for index in titles if _is_clause_title(leaves[index : index + 2], last[index])]
     # Where each line is one sentence, it can take its prefix along.
-    usual = len(doubtful) > 1 and not all(last[index] for index in doubtful)
-    return sure + doubtful * usual
+    usual = len({*doubtful, *sure}) > 1 and not all(last[index] for index in doubtful)
+    return sure + [index for index in doubtful if usual and not label_length(lines[index])]
 
 
 def _is_clause_title(pair: Sequence[Leaf], ends_line: bool) -> bool:

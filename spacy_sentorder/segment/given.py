@@ -52,11 +52,12 @@ def with_structure(text: str, given: Sequence[Leaf], read: Sequence[Leaf]) -> li
     for index, leaf in enumerate(given):
         if not leaf.text:
             continue
-        under = read[bisect_right(ends, leaf.start) : bisect_left(opens, leaf.end)]
+        under = read[bisect_right(ends, max(leaf.start, done)) : bisect_left(opens, leaf.end)]
         if under and under[-1].heading and under[-1].end > leaf.end:
-            leaf = leaf._replace(end=under.pop().opens)  # the sentence that ends it gets it whole
+            # One sentence gets the heading whole: the next, unless this one starts with it.
+            leaf = leaf._replace(end=under.pop().opens if under[1:] else under[0].end)
         if not under or under[0].start >= leaf.end:
-            at = min(leaf.start, leaf.end)
+            at = max(leaf.start, done)
             leaves[index] = Leaf(at, at, at, "")
             continue
         walled = fenced or bisect_right(walls, leaf.start) > bisect_left(walls, done)
@@ -76,7 +77,8 @@ def _fitted(text: str, leaf: Leaf, under: Sequence[Leaf]) -> Leaf:
     """A given sentence, without the markers and labels that a reader left out at its ends."""
     first, last = under[0], under[-1]
     end = min(leaf.end, last.end)
-    if heading := next((own for own in reversed(under) if own.heading), None):
+    if headings := [own for own in under if own.heading]:
+        heading = min(headings, key=lambda own: own.heading)
         return Leaf(heading.opens, heading.opens, end, "", heading=heading.heading)
     if not any(own.text for own in under):
         return leaf._replace(text="")

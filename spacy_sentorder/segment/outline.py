@@ -46,6 +46,12 @@ def title_of(text: str, heading: Leaf) -> str:
     return " ".join(words.split())
 
 
+def is_bare_heading(text: str, leaf: Leaf) -> bool:
+    """Whether it is a heading that no parser has run into a sentence."""
+    source = text[leaf.start : leaf.end] if leaf.heading else ""
+    return bool(source) and not (has_stop(source) and LINE_END.search(source))
+
+
 def number_of(text: str, heading: Leaf) -> str:
     """The number or letter that opens a heading, if any."""
     found = _NUMBER.match(title_of(text, heading))
@@ -76,7 +82,9 @@ def movable(text: str, leaves: Sequence[Leaf], sections: list[range]) -> Iterato
     closers = find_closers(text)
     for unit, section in zip(units, sections, strict=True):
         apart = all(_line_ends(text, leaves, edge) > 1 - tight for edge in (unit.start, unit.stop))
-        if moves := apart and is_self_contained(text, leaves[unit.start : unit.stop], closers):
+        own = leaves[unit.start : unit.stop]
+        apart = apart and not _BACK_MATTER.search(text, own[0].start, own[-1].end)
+        if moves := apart and is_self_contained(text, own, closers):
             run.append(unit)
         if not moves or unit != section or section is sections[-1]:
             if len(run) > 1:

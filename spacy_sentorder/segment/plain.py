@@ -26,7 +26,7 @@ _QUOTE = re.compile(r">(?:[ \t]*>)*(?![=<.:_])")
 _SIGNATURE = re.compile(r"(?<=[\r\n])-- +(?=[\r\n])")
 _SPEECH = re.compile(r"[{0}](?:\S|[^{0}]*+[{0}])".format("".join(DASHES)))
 """A turn whose dash is no list marker, or that a second dash interrupts."""
-_COLUMN_GAP = re.compile(r"\t| {3}")
+_COLUMN_GAP = re.compile(r"(?<![.!?\"”\s])(?:\t| {3})")
 _NOTED_STOP = re.compile(r"[a-z]{3}[.!?]\d{1,3}(?:[,–-]\d{1,3})*\Z")
 _PAGE_NUMBER = re.compile(r"(?:Page |[-–] ?)?\d{1,4}(?: of \d+| ?[-–])?")
 _DEEPEST = 30
@@ -92,17 +92,18 @@ def _read_unquoted(text: str, lang: str) -> list[Leaf]:
             continue
         lines, opener = {line.start: line for line in block}, len(leaves)
         apart = set() if own else {*paragraph_starts(block)}
-        for opens, stop in pairwise(
-            [*sorted({first.start, *own, *apart, *hard_breaks(block, markers)}), end]
-        ):
+        breaks = [*hard_breaks(block, markers)]
+        # If an earlier item goes on at the margin, so does the last.
+        goes_on = bool(own) and any(own[0] < at < own[-1] for at in breaks)
+        for opens, stop in pairwise([*sorted({first.start, *own, *breaks}), end]):
             if opens in markers:
                 nesting.open(opens, lines.get(opens))
-            elif opens == first.start or not own or opens > own[-1]:
+            elif opens == first.start or not own or (opens > own[-1] and not goes_on):
                 nesting.of(lines[opens])
-            head, *rest = _sentences(
-                text, opens, markers.get(opens, opens), stop, lang, nesting.depth
+            found = _sentences(text, opens, markers.get(opens, opens), stop, lang, nesting.depth)
+            leaves += (
+                one._replace(gap="paragraph") if one.opens in apart else one for one in found
             )
-            leaves += head._replace(gap="paragraph") if opens in apart else head, *rest
         if may_be_titled(block) and leaves[opener].end > first.end:
             leaves[opener] = leaves[opener]._replace(held=True)
     for index, (before, leaf) in enumerate(pairwise(leaves), 1):
@@ -187,17 +188,17 @@ def _with_halves(text: str, leaves: list[Leaf]) -> list[Leaf]:
     """Hold the parts of a sentence that goes on in the next line of verse, or on the next page."""
     held: set[int] = set()
     unfinished: list[int] = []
-    cased = _is_cased(leaves)
+    cased, stopped = _is_cased(leaves), any(has_stop(leaf.text) for leaf in leaves)
     for index, (before, leaf) in enumerate(pairwise(leaves), 1):
         if not before.text or has_stop(before.text):
             pass
-        elif (before.text[-1] == ";" or index - 1 in held) and leaf.goes_on:
+        elif (before.text[-1] == ";" or (stopped and index - 1 in held)) and leaf.goes_on:
             held |= {index - 1, index}
-        elif not leaf.goes_on:
+        elif stopped and not leaf.goes_on:
             unfinished.append(index - 1)
         unfinished = [i for i in unfinished if i > index - _PAGE_FURNITURE]
         if unfinished and not (leaf.goes_on or leaf.item):
-            resumes = cased and leaf.text[:1].islower()
+            resumes = cased and leaf.text[:1].islower() and leaf.text.split()[0].islower()
             if resumes or _PAGE_NUMBER.fullmatch(text, leaf.start, leaf.end):
                 held |= {*unfinished, index}
     return [leaf._replace(held=True) if i in held else leaf for i, leaf in enumerate(leaves)]

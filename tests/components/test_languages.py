@@ -30,8 +30,8 @@ def test_a_foreign_paragraph_stays_while_the_rest_is_ordered(oracle):
 
 
 def test_a_longer_translation_does_not_stop_the_original_being_read(oracle):
-    doc = oracle(f"{ENGLISH}\n\n{GERMAN} Dort war es leider sehr voll.\n\nTag 2. Tag 1.")
-    assert (doc._.sent_order, doc._.unread_language) == ([1, 0, 2, 3, 4, 5, 6], None)
+    doc = oracle(f"{ENGLISH}\n\n{GERMAN} Dort war es leider sehr voll.")
+    assert (doc._.sent_order, doc._.unread_language) == ([1, 0, 2, 3, 4], None)
     form = f"{ENGLISH}\n\n{{}}\n\n{GERMAN}\n\n{GERMAN}\n\n{GERMAN}"
     assert oracle(form.format(""))._.unread_language == "de"
     assert oracle(form.format("<!-- sentorder-off -->"))._.sent_order[:2] == [1, 0]

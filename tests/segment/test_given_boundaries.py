@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from spacy.tokens import DocBin
 
-from spacy_sentorder import make_doc
+from spacy_sentorder import chunks, make_doc
 
 PAGE = """# Title 9
 
@@ -95,3 +95,24 @@ def test_no_boundaries_part_a_quotation_or_join_two_words(oracle, data):
         token.is_sent_start = token.i in starts or not token.i
     ordered = oracle(doc)._.ordered_text
     assert quotation in ordered and sorted(ordered.split()) == sorted(doc.text.split())
+
+
+def test_chunks_start_at_the_headings_inside_given_sentences(after_sentencizer):
+    sections = "## One\n\nStep 1 did.\n\n", "## Why? And how?\n\nStep 2 did.\n\n- Tom\n- Rex\n\n"
+    sections += "## Three\n\nStep 3 did.\n\n", "## Four\n\nStep 4 did."
+    found = chunks(after_sentencizer("".join(sections)), max_words=50)
+    assert [own.text_with_ws for own in found] == [*sections]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "\\section{A}\nStep 9 did. Step 8 did.\n\n\\section{B}\nStep 2 did. Step 1 did.\n"
+        "\\begin{itemize}\n\\item Cod\n\\end{itemize}\n\n\\end{document}\n",
+        "## A\n\nIt is. Step 9 did.\n\n# Part two\n\n### C\n\nIt is. Step 1 did.\n",
+    ],
+)
+def test_no_section_passes_what_a_given_sentence_has_swallowed(text):
+    nlp = oracle_pipeline(unit="section")
+    nlp.add_pipe("sentencizer", first=True)
+    assert nlp(text)._.ordered_text == text

@@ -25,6 +25,13 @@ THREE, FOUR = "It rained for hours and hours on end.", "We stayed in the house."
         "Ann Lee, Bo Chen, and Cy Young. 2020. Sorting bees. In Proceedings of the Hive.",
         "[1] J. Smith and A. Doe. The life of bees. Hive Press, 2001.",
         "World Bee Council. (2019). Annual report. Geneva.",
+        'Brown, Tom, and Ann Lee. "Models of Bees." Wax, vol. 3, no. 2, 2020, pp. 4-9.',
+        "Tom Brown and Ann Lee. Models of bees. Journal of Wax, 12(3):45–67, 2020.",
+        "Brown T, Lee K. Models of bees. Lancet 2020;395:497-506.",
+        "Smith J (2019) The order of bees. Springer, Berlin.",
+        "García Márquez, G. (1967). The hive. Buenos Aires.",
+        "Smith Jr., T. (2001). Bees. Hive Press.",
+        "U.S. Department of Labor. (2019). Beekeepers. Washington.",
         "Copyright (c) 1990-2007 The Hive. All rights reserved.",
         "© 2010 Ann Lee. Some rights reserved.",
     ],
@@ -44,6 +51,11 @@ def test_a_reference_or_a_notice_is_fixed(entry, kind):
         "Washington, D.C. Mayor Lee resigned on May 5, 2010.",
         "Paris, Texas, was founded long before 1900.",
         "However, John, Ann and Bo left in 2010.",
+        "Smith, Jones, and Lee studied rats, as did Brown (2019).",
+        "Britain, France, and Russia went to war in August, 1914.",
+        "Tom Smith and A. Doe met in Paris, 2001.",
+        "Copyright 101 is a course.",
+        "NASA—America's space agency—launched the probe.",
         "Copyright law changed in 1976.",
         "NASA - the agency - said nothing.",
     ],
@@ -64,6 +76,9 @@ def test_prose_that_resembles_them_moves(sentence, kind):
         ("Section 3. Termination. ", "Section 4. Late Payment. "),
         ("Q. ", "A. "),
         ("Jo Bell: ", "Sam Roe: "),
+        ("Jo McKay (CEO): ", "Maria: "),
+        ("00:01 ", "[00:01:02.500] "),
+        ("(CNN) -- ", "ST. LOUIS (AP) — "),
         ("✅ ", "❌ "),
         ("✅ **Pros:** ", "❌ **Cons:** "),
     ],
@@ -95,6 +110,29 @@ def test_wrapped_paragraphs_need_no_blank_line(indents):
     assert paragraphs(leaves) == [range(2), range(2, 5)]
     fixed = revise(text, leaves, {range(1): range(1, 2), range(1, 2): range(1)}, wrap=True)
     assert fixed.startswith(indents[0] + TWO) and fixed.endswith(f".\n{second}\n")
+
+
+def test_a_short_line_ends_no_paragraph_inside_a_sentence():
+    text = f"{ONE} It was closed, so we asked\nfor Dr.\nSmith and waited. {TWO} We\nleft."
+    assert paragraphs(read(text, "en")) == [range(4)]
+
+
+def test_each_numbered_title_keeps_the_line_below_it():
+    items = f"Open Settings\n{ONE}", f"Enter Password\n{TWO}"
+    form = "1. {}\n2. {}"
+    assert reversed_text(form.format(*items), "en", "text") == form.format(*items[::-1])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "We walked to the shop\n\nIt was closed\n\nkiwis were sold out",
+        "We walked.   It was closed.\nWe had tea.   It was good.\n\nWe slept.   It rained.",
+        "Thanks, John. I loved the film. It reminded me of Alien (1979). See you soon.",
+    ],
+)
+def test_loosely_typed_prose_is_neither_fixed_nor_held(text):
+    assert all(leaf.text and not leaf.held for leaf in read(text, "en"))
 
 
 def test_capitals_are_wrapped_like_any_text():
