@@ -84,10 +84,12 @@ def _prefixed(
     doubtful = [index for index, line in lines.items() if _PREFIX.match(line)]
     titles = [index for index in firsts if leaves[index].item]
     titles += [index + 1 for index in sure if not last[index]]
-    sure += [index for index in titles if _is_clause_title(leaves[index : index + 2], last[index])]
+    titles = [index for index in titles if _is_clause_title(leaves[index : index + 2], last[index])]
     # Where each line is one sentence, it can take its prefix along.
+    if all(last):
+        return titles
     usual = len({*doubtful, *sure}) > 1 and not all(last[index] for index in doubtful)
-    return sure + [index for index in doubtful if usual and not label_length(lines[index])]
+    return titles + sure + [i for i in doubtful if usual and not label_length(lines[i])]
 
 
 def _is_clause_title(pair: Sequence[Leaf], ends_line: bool) -> bool:

@@ -1,21 +1,19 @@
 """Read plain text: paragraphs, one sentence a line, lists and quoted mail."""
 
 import re
-import unicodedata
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping
 from itertools import pairwise
 
-from .labels import HEADERS, label_length
-from .lines import DASHES, LINE_END, Line, blank, blocks, has_stop, stop_for
+from .holds import with_holds
+from .labels import HEADERS
+from .lines import DASHES, Line, blank, blocks, has_stop
 from .markers import is_divider, list_markers, marker_kind
-from .sentences import find_cuts, paired
+from .sentences import find_cuts
 from .titles import settle_lines
-from .tree import Leaf, paragraphs, settle_gaps
-from .words import OPENING
+from .tree import Leaf, settle_gaps
 from .wraps import (
     BROKEN_WORD,
-    LAST_ADDRESS,
     hard_breaks,
     join_blocks,
     may_be_titled,
@@ -27,11 +25,7 @@ _SIGNATURE = re.compile(r"(?<=[\r\n])-- +(?=[\r\n])")
 _SPEECH = re.compile(r"[{0}](?:\S|[^{0}]*+[{0}])".format("".join(DASHES)))
 """A turn whose dash is no list marker, or that a second dash interrupts."""
 _COLUMN_GAP = re.compile(r"(?<![.!?\"”\s])(?:\t| {3})")
-_NOTED_STOP = re.compile(r"[a-z]{3}[.!?]\d{1,3}(?:[,–-]\d{1,3})*\Z")
-_PAGE_NUMBER = re.compile(r"(?:Page |[-–] ?)?\d{1,4}(?: of \d+| ?[-–])?")
 _DEEPEST = 30
-_PAGE_FURNITURE = 12
-"""The most leaves of footnotes and headers between the halves of a sentence."""
 
 
 def read_plain(text: str, lang: str) -> list[Leaf]:
@@ -49,8 +43,7 @@ def read_plain(text: str, lang: str) -> list[Leaf]:
         leaves += own
     if end < len(bare):
         leaves.append(Leaf(end, end, len(text.rstrip()), "", "barrier"))
-    leaves = settle_gaps(text, settle_lines(bare, leaves))
-    return _with_stops(_with_halves(bare, _with_labels(bare, leaves)), text)
+    return with_holds(bare, settle_gaps(text, settle_lines(bare, leaves)))
 
 
 def _quoted_lines(text: str) -> Iterator[tuple[int, int, int]]:
@@ -158,74 +151,4 @@ def _sentences(text: str, opens: int, body: int, end: int, lang: str, depth: int
         leaves.append(
             Leaf(*(places if own else (opens, body, body)), words, depth=depth, item=item)
         )
-    return leaves
-
-
-def _with_labels(text: str, leaves: list[Leaf]) -> list[Leaf]:
-    """A label keeps the sentences after it, unless each sentence has one of its own."""
-    for own in paragraphs(leaves):
-        lengths = {
-            index: length
-            for index in own
-            if (leaf := leaves[index]).text and not leaf.item
-            if (length := label_length(text[leaf.start : leaf.start + 200]))
-        }
-        if len(lengths) == len(own):
-            continue
-        for index, length in lengths.items():
-            leaf = leaves[index]
-            if index > own.start or leaf.start + length >= leaf.end:
-                leaves[index] = leaf._replace(held=True)
-                continue
-            words = BROKEN_WORD.sub("", text[leaf.start + length : leaf.end])
-            leaves[index] = leaf._replace(start=leaf.start + length, text=words, gap="barrier")
-            if own.stop < len(leaves):
-                leaves[own.stop] = leaves[own.stop]._replace(gap="barrier")
-    return leaves
-
-
-def _with_halves(text: str, leaves: list[Leaf]) -> list[Leaf]:
-    """Hold the parts of a sentence that goes on in the next line of verse, or on the next page."""
-    held: set[int] = set()
-    unfinished: list[int] = []
-    cased, stopped = _is_cased(leaves), any(has_stop(leaf.text) for leaf in leaves)
-    for index, (before, leaf) in enumerate(pairwise(leaves), 1):
-        if not before.text or has_stop(before.text):
-            pass
-        elif (before.text[-1] == ";" or (stopped and index - 1 in held)) and leaf.goes_on:
-            held |= {index - 1, index}
-        elif stopped and not leaf.goes_on:
-            unfinished.append(index - 1)
-        unfinished = [i for i in unfinished if i > index - _PAGE_FURNITURE]
-        if unfinished and not (leaf.goes_on or leaf.item):
-            resumes = cased and leaf.text[:1].islower() and leaf.text.split()[0].islower()
-            if resumes or _PAGE_NUMBER.fullmatch(text, leaf.start, leaf.end):
-                held |= {*unfinished, index}
-    return [leaf._replace(held=True) if i in held else leaf for i, leaf in enumerate(leaves)]
-
-
-def _is_cased(leaves: list[Leaf]) -> bool:
-    return 2 * sum(leaf.text[:1].islower() for leaf in leaves) < len(leaves)
-
-
-def _with_stops(leaves: list[Leaf], text: str) -> list[Leaf]:
-    """Where line breaks don't end the sentences, each needs a stop and a start of its own."""
-    running = any(
-        a.text
-        and (LINE_END.search(text, a.start, a.end) or not LINE_END.search(text, a.end, b.start))
-        for a, b in pairwise(leaves)
-    )
-    cased = _is_cased(leaves)
-    for index, leaf in enumerate(leaves if running else ()):
-        word = leaf.text.split(None, 1)[0] if leaf.text else ""
-        if cased and word[:1].islower() and word.islower() and word not in OPENING:
-            leaves[index] = leaf = leaf._replace(held=True)  # it may be half a sentence
-        if paired(leaf.text)[1]:  # as in a quotation of several paragraphs
-            leaves[index] = leaf = leaf._replace(held=True)
-        if leaf.text and not (has_stop(leaf.text) or _NOTED_STOP.search(leaf.text[-30:])):
-            last = unicodedata.normalize("NFC", leaf.text[-4:])[-1]
-            if (last.isalnum() or last in "\"'”’»)]%/") and not LAST_ADDRESS.search(leaf.text):
-                leaves[index] = leaf._replace(stop=stop_for(last))
-            else:
-                leaves[index] = leaf._replace(held=True)
     return leaves

@@ -91,6 +91,11 @@ def test_what_opens_a_line_keeps_its_words(prefixes, gap, kind):
         assert line.removeprefix(prefix) in (" ".join(own), " ".join(own[::-1]))
 
 
+def test_a_sentence_on_a_line_of_its_own_takes_its_dateline_along():
+    lines = [ONE, f"LONDON (Reuters) - {TWO}", THREE, FOUR]
+    assert reversed_text("\n".join(lines), "en", "text") == "\n".join(lines[::-1])
+
+
 @pytest.mark.parametrize("title", ["2. Limitation of Liability. ", "2. Methods\n"])
 def test_a_clauses_title_stays_first(title):
     assert reversed_text(f"{title}{ONE} {TWO}", "en", "text") == f"{title}{TWO} {ONE}"
