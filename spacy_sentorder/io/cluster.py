@@ -33,7 +33,6 @@ except ImportError as error:
 
 _BLOCK_BYTES = 2**18
 _MOST_READERS = 8
-_TRIES = 3
 _NOTE = "_unfinished"
 
 
@@ -242,6 +241,8 @@ class _Ledger:
 class _Scorer:
     """Ray makes one for each worker, so the model loads once in each."""
 
+    tries = 3
+
     def __init__(self, job: Job, ledger: Any, reports: bool) -> None:
         self.job, self.ledger, self.reports = job, ledger, reports
         self.nlp: Any = None
@@ -250,8 +251,10 @@ class _Scorer:
         job, block = self.job, cloudpickle.loads(batch["block"][0].as_py())
         outcomes, table = [block.rows], None
         if not isinstance(block.rows, Fault):
-            if ray.get(self.ledger.begin.remote(block.part)) > _TRIES:
-                raise ValueError(f"{block}: {_TRIES} workers died there. Is one short of memory?")
+            if ray.get(self.ledger.begin.remote(block.part)) > self.tries:
+                raise ValueError(
+                    f"{block}: {self.tries} workers died there. Is one short of memory?"
+                )
             outcomes, table = self._score(block)
             ray.get(self.ledger.end.remote(block.part))
         faults = [outcome for outcome in outcomes if isinstance(outcome, Fault)]

@@ -95,6 +95,8 @@ def test_a_block_that_kills_its_workers_is_named_and_the_run_resumes(
     alone, cli, tiny, tmp_path, monkeypatch
 ):
     class Frail(scoring._Scorer):
+        tries = 1  # each new worker takes seconds to start
+
         def _score(self, block):
             if block.first > 1 and not (tmp_path / "mended").exists():
                 os._exit(1)
@@ -106,7 +108,7 @@ def test_a_block_that_kills_its_workers_is_named_and_the_run_resumes(
             b"{oops" + gzip.decompress(corpus.read_bytes()).replace(b"\xef\xbb\xbf", b"\n")
         )
     )
-    for name, value in (("_Scorer", Frail), ("_BLOCK_BYTES", 40_000), ("_TRIES", 1)):
+    for name, value in (("_Scorer", Frail), ("_BLOCK_BYTES", 40_000)):
         monkeypatch.setattr(scoring, name, value)
     arguments = "score", corpus, "--model", tiny, "--ray", "-o", tmp_path / "out"
     assert re.search(
