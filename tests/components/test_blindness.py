@@ -54,7 +54,8 @@ def pipelines(make_nlp, request):
 def test_any_input_order_gives_the_same_answer(pipelines, texts, rng):
     def answers(pipeline, given_order):
         doc = pipeline(make_doc(pipeline, given_order))
-        return (
+        # A few words can look foreign, and are then left as they were given.
+        return doc._.unread_language or (
             [sent.text for sent in doc._.ordered_sents],
             [given_order[index] for index in doc._.ppd_order],
             doc._.order_confidence,

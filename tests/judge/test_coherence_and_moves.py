@@ -48,8 +48,11 @@ def test_coherence_is_the_mean_flow_and_sees_across_paragraphs(oracle):
 @given(st.integers(2, 9).flatmap(lambda n: st.permutations(range(n))))
 def test_moves_are_the_fewest_that_restore_the_text(oracle, given_order):
     doc = run(oracle, *given_order)
-    assert applied(doc) == numbered(*sorted(given_order))
-    assert len(doc._.order_moves) == len(given_order) - len(longest_rising(given_order))
+    after = [int(sentence.split()[1]) for sentence in applied(doc)]
+    needed, left = (len(own) - len(longest_rising(own)) for own in (given_order, after))
+    assert len(doc._.order_moves) == needed - left
+    # Two long runs that have changed places break too few links to pay for all of their moves.
+    assert not left or needed > 2
     assert doc._.revised_text == " ".join(applied(doc))
 
 

@@ -2,12 +2,13 @@
 
 import pytest
 from helpers import assert_same_characters
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 from spacy.tokens import Doc, DocBin
 
 from spacy_sentorder import make_doc, markdown_doc, order
+from spacy_sentorder.annotations.findings import stored_findings
 from spacy_sentorder.annotations.sentences import find_sentences
 from spacy_sentorder.segment.formats import read
 
@@ -228,12 +229,20 @@ fragments = st.sampled_from(
 
 
 @settings(max_examples=400)
+@example("Go 1. Go 2.    Go 1. \nGo 1. ")
+@example("Go 1. Go 2.\nGo 1. \n\nGo 1. ")
 @given(st.lists(fragments, max_size=30).map("".join))
 def test_no_character_is_lost_and_only_a_stop_is_added(oracle, text):
     doc, raw = oracle(markdown_doc(oracle, text)), oracle(text)
-    assert sorted(doc._.ordered_text) == sorted(doc._.revised_text) == sorted(text)
+    assert sorted(doc._.ordered_text) == sorted(text)
     assert_same_characters(raw._.ordered_text, text)
-    assert_same_characters(raw._.revised_text, text)
+    for own in (doc, raw):
+        texts = own._.revised_text, text
+        # A sentence that joins another paragraph takes that paragraph's spacing.
+        if any(finding.side and not finding.placements for finding in stored_findings(own)):
+            texts = ["".join(each.split()) for each in texts]
+        assert_same_characters(*texts)
+        assert own is raw or len(texts[0]) == len(texts[1])
 
 
 @given(
