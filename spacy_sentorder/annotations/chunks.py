@@ -9,7 +9,6 @@ from spacy.tokens import Doc, Span
 
 from ..judge.chunks import choose_cuts
 from ..segment.lines import LINE_END, has_stop
-from ..segment.outline import is_bare_heading
 from ..segment.tree import Leaf, runs
 from .cache import text_of
 from .records import POSITION
@@ -29,8 +28,6 @@ _IN_LINE = -100.0
 def chunks(doc: Doc, *, max_words: int) -> list[Span]:
     """Consecutive Spans that cover the Doc, none longer than that. Each heading and section starts
     one, and a section that is too long is cut where its topic changes most."""
-    if not isinstance(doc, Doc):
-        raise TypeError(f"Expected a processed Doc, as nlp(text) gives, not {type(doc).__name__}.")
     if as_integer(max_words) < 1:
         raise ValueError(f"max_words must be 1 or more, not {max_words}.")
     records, leaves = POSITION.of_doc(doc, "topic_change"), find_leaves(doc)
@@ -44,8 +41,7 @@ def chunks(doc: Doc, *, max_words: int) -> list[Span]:
     for index, (before, leaf) in enumerate(pairwise(leaves), 1):
         gains.append(_gain(before, leaf, records[index]["topic_change"]))
         titled = titled or bool(before.text or before.heading)  # and not only front matter
-        below = is_bare_heading(text_of(doc), before)
-        if not below and (records[index]["section"] or (leaf.heading and titled)):
+        if not before.is_bare_heading and (records[index]["section"] or (leaf.heading and titled)):
             firsts.append(index)
     found = []
     for section in runs(0, firsts, len(leaves)):

@@ -23,8 +23,6 @@ def ordered_text(doc: Doc) -> str:
 
 def alternatives(doc: Doc, k: int) -> list[tuple[list[int], float]]:
     """The k likeliest orders, as sentence indices with a probability. Fewer if no more exist."""
-    if not isinstance(doc, Doc):
-        raise TypeError(f"Expected a processed Doc, as nlp(text) gives, not {type(doc).__name__}.")
     if not (isinstance(k, int | np.integer) and 1 <= k <= MAX_ALTERNATIVES):
         raise ValueError(f"k must be a whole number from 1 to {MAX_ALTERNATIVES}, not {k}.")
     n = len(ORDER.of_doc(doc, "rank"))

@@ -49,6 +49,10 @@ class Records:
         return record
 
     def of_doc(self, doc: Doc, field: str = "index") -> list[Record]:
+        if not isinstance(doc, Doc):
+            raise TypeError(
+                f"Expected a processed Doc, as nlp(text) gives, not {type(doc).__name__}."
+            )
         if not doc.has_annotation("SENT_START"):
             raise self._missing(doc, "This Doc has lost its sentence boundaries")
         records = self._stored(doc)
@@ -106,7 +110,8 @@ def _length(doc: Doc) -> int:
 ORDER = Records("sentorder_order", "sentence_orderer")
 """`rank`; `flow`; `move`, which is None or holds the move's number, source, target and
 confidence; and `finding`, which is None or a `StoredFinding` that starts at this sentence.
-The first record also has the Doc's `sets`, `confidence` and `unread` language."""
+The first record also has the Doc's `sets`, `confidence` and `unread` language, and `foreign`,
+which says whether any of its prose was passed over for being in another."""
 POSITION = Records("sentorder_position", "position_distribution")
 """`ppd`; `tie_break`, the sentence's place in the canonical order; `summary`, a flag;
 `summary_score`; `section`, a flag on each section's first sentence; and `topic_change`, the

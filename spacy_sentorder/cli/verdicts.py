@@ -14,8 +14,8 @@ from spacy.vocab import Vocab
 
 from ..annotations.cache import text_of
 from ..annotations.findings import limit_check, replay_moves, stored_findings, with_moves
-from ..annotations.sentences import find_leaves, find_sentences, leaves_of
-from ..components.orderer import SentenceOrderer
+from ..annotations.records import ORDER
+from ..annotations.sentences import find_leaves, find_sentences
 from ..components.pipelines import ORDERER
 from ..io.documents import Document, Fault
 from ..io.files import read_documents
@@ -124,18 +124,11 @@ class Checker:
             for own in process_documents(batch, self.nlp)
         ]
 
-    def _unread(self, doc: Doc) -> str:
-        leaves = find_leaves(doc)
-        if not any(leaf.text for leaf in leaves):
-            return "all"
-        orderer = next(own for _, own in self.nlp.pipeline if isinstance(own, SentenceOrderer))
-        return "part" * (leaves_of(orderer.readable(doc).sentences) != leaves)
-
     def _verdict(self, document: Document, doc: Doc) -> Verdict | Fault:
         if reason := why_unanswered(doc):
             return document.fault(reason)
         found = [own for own in stored_findings(doc) if own.kind in self.settings.kinds]
-        unread = self._unread(doc)
+        unread = _unread(doc)
         if not found:
             return Verdict([], [], [], unread)
         sentences, text = find_sentences(doc), text_of(doc)
@@ -164,6 +157,12 @@ class Checker:
             for move, index, _ in replay_moves(doc)[0]
         ]
         return Verdict(findings, moves, [text, with_moves(doc, found, wrap=True)], unread)
+
+
+def _unread(doc: Doc) -> str:
+    if not any(leaf.text for leaf in find_leaves(doc)):
+        return "all"
+    return "part" * ORDER.of_doc(doc)[0]["foreign"]
 
 
 def _unwrapped(text: str) -> str:

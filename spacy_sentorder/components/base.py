@@ -43,6 +43,8 @@ class Prediction(NamedTuple):
     sets: Scored
     unread: str | None
     """The text's language, if the model can't read it."""
+    foreign: bool = False
+    """Whether any prose was fixed for being in another language."""
 
 
 class SentenceSetPipe(TrainablePipe):
@@ -113,13 +115,10 @@ class SentenceSetPipe(TrainablePipe):
         """The Doc's sentences, with no sets yet."""
         sentences = find_sentences(doc)
         kept, unread = without_foreign(sentences, doc.lang_, self._stop_words)
-        if (
-            leaves_of(kept) != leaves_of(sentences)
-            and (network := network_of(self.model))
-            and "xx" in network.languages
-        ):
-            kept, unread = sentences, None
-        return Prediction(kept, {}, unread)
+        foreign = leaves_of(kept) != leaves_of(sentences)
+        if foreign and (network := network_of(self.model)) and "xx" in network.languages:
+            return Prediction(sentences, {}, None)
+        return Prediction(kept, {}, unread, foreign)
 
     @own_precision()
     def read_sets(self, jobs: Sequence[Job]) -> list[Scored]:

@@ -19,35 +19,11 @@ def without_foreign(
     sentences: list[Sentence], lang: str, stop_words: Set[str]
 ) -> tuple[list[Sentence], str | None]:
     """The sentences with foreign ones fixed, and the language if too little is left."""
-
-    def texts(extent: Iterable[int]) -> list[str]:
-        return [sentences[index].text for index in extent if sentences[index].text]
-
-    def language(extent: range) -> str | None:
-        return other_language(own, lang, stop_words) if (own := texts(extent)) else None
-
-    def size(extent: Iterable[int]) -> int:
-        return sum(map(len, texts(extent)))
-
-    whole, leaves = range(len(sentences)), leaves_of(sentences)
-    parts = runs(0, [i for i, leaf in enumerate(leaves) if not leaf.goes_on], len(whole))
-    foreign = {part: found for part in parts if (found := language(part))}
-    unread = language(whole) if len(parts) > 1 and not foreign else None
-    if 2 * size(chain(*foreign)) > size(whole):
-        rest = [index for part in parts if part not in foreign for index in part]
-        muted = switched_off(text_of(sentences[0].span.doc), leaves)["misplaced"]
-        counted = size(index for index in whole if index not in muted)
-        if size(rest) < _LEAST_SHARE * counted or not is_in(texts(rest), lang):
-            unread = language(whole) or foreign[max(foreign, key=len)]
-    if foreign and not unread:  # one item of a list may be too short to tell
-        foreign |= {own: found for own in paragraphs(leaves) if (found := language(own))}
-
-    kept = sentences.copy()
-    quoted = [index for index in whole if _in_other_script(sentences[index].text)]
-    for index in quoted if 2 * size(quoted) < size(whole) else ():
-        if language(range(index, index + 1)):
-            kept[index] = Sentence(kept[index].span, leaves[index]._replace(text=""), "")
-    for extent in [whole] if unread else foreign:
+    text, kept = _Text(sentences, lang, stop_words), sentences.copy()
+    extents, unread = text.foreign()
+    for index in text.quoted():
+        kept[index] = Sentence(kept[index].span, kept[index].leaf._replace(text=""), "")
+    for extent in extents:
         for index in extent:
             own = kept[index]
             kept[index] = Sentence(own.span, own.leaf._replace(text="", gap="barrier"), "")
@@ -55,6 +31,50 @@ def without_foreign(
             own = kept[extent.stop]
             kept[extent.stop] = own._replace(leaf=own.leaf._replace(gap="barrier"))
     return kept, unread
+
+
+class _Text:
+    def __init__(self, sentences: list[Sentence], lang: str, stop_words: Set[str]) -> None:
+        self._sentences, self._lang, self._stop_words = sentences, lang, stop_words
+        self._leaves, self._whole = leaves_of(sentences), range(len(sentences))
+
+    def foreign(self) -> tuple[list[range], str | None]:
+        """The runs of sentences to pass over; with their language, if that is all of them."""
+        starts = [index for index, leaf in enumerate(self._leaves) if not leaf.goes_on]
+        parts = runs(0, starts, len(self._whole))
+        found = {part: language for part in parts if (language := self._language(part))}
+        if not found:
+            unread = self._language(self._whole) if len(parts) > 1 else None
+            return [self._whole] if unread else [], unread
+        if not self._leaves_enough({*chain(*found)}):
+            return [self._whole], self._language(self._whole) or found[max(found, key=len)]
+        # One item of a list may be too short to tell.
+        lists = {*paragraphs(self._leaves)}.difference(parts)
+        return [*found, *filter(self._language, lists)], None
+
+    def quoted(self) -> list[int]:
+        """The foreign sentences in another script, where they are the lesser part."""
+        own = [index for index in self._whole if _in_other_script(self._leaves[index].text)]
+        few = 2 * self._size(own) < self._size(self._whole)
+        return [index for index in own if few and self._language([index])]
+
+    def _leaves_enough(self, foreign: Set[int]) -> bool:
+        if 2 * self._size(foreign) <= self._size(self._whole):
+            return True
+        rest = [index for index in self._whole if index not in foreign]
+        muted = switched_off(text_of(self._sentences[0].span.doc), self._leaves)["misplaced"]
+        counted = self._size(index for index in self._whole if index not in muted)
+        return self._size(rest) >= _LEAST_SHARE * counted and is_in(self._texts(rest), self._lang)
+
+    def _language(self, extent: Iterable[int]) -> str | None:
+        texts = self._texts(extent)
+        return other_language(texts, self._lang, self._stop_words) if texts else None
+
+    def _texts(self, extent: Iterable[int]) -> list[str]:
+        return [text for index in extent if (text := self._leaves[index].text)]
+
+    def _size(self, extent: Iterable[int]) -> int:
+        return sum(map(len, self._texts(extent)))
 
 
 def _in_other_script(text: str) -> bool:

@@ -214,11 +214,11 @@ class SentenceOrderer(SentenceSetPipe):
         return order_loss(scores, truth)
 
     def set_annotations(self, docs: Iterable[Doc], scores: list[Verdict]) -> None:
-        for doc, ((sentences, sets, unread), review) in zip(docs, scores, strict=True):
+        for doc, ((sentences, sets, unread, foreign), review) in zip(docs, scores, strict=True):
             leaves = leaves_of(sentences)
             rules = [] if unread else read_rules(doc, leaves)
             records: list[Record] = [{} for _ in sentences]
-            whole: Record = {"unread": unread}
+            whole: Record = {"unread": unread, "foreign": foreign}
             if self.reorder:
                 ordered, confidence = self._decode(sets["order"], rules)
                 for rank, index in enumerate(arrange(len(leaves), placements(ordered))):

@@ -11,7 +11,6 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from thinc.api import Model
 
-from ..annotations.cache import text_of
 from ..annotations.records import POSITION, Record
 from ..annotations.sentences import Sentence, leaves_of
 from ..annotations.truth import Truth
@@ -20,7 +19,6 @@ from ..judge.sections import boundary_logits, rising_runs, section_starts
 from ..judge.summaries import cover, fill, prominence, salience_of
 from ..ml.losses import position_loss
 from ..segment.choices import check_choice
-from ..segment.outline import is_bare_heading
 from ..segment.tree import paragraphs
 from .base import DEFAULT_MODEL, Prediction, Scored, SentenceSetPipe, Wanted
 from .sets import MARGIN, ScoredSet, find_passages, section_evidence
@@ -136,7 +134,7 @@ class PositionDistribution(SentenceSetPipe):
 
     def set_annotations(self, docs: Iterable[Doc], scores: list[Prediction]) -> None:
         """A sentence without text gets a flat PPD, and no place in the summary."""
-        for doc, (sentences, sets, unread) in zip(docs, scores, strict=True):
+        for doc, (sentences, sets, unread, _) in zip(docs, scores, strict=True):
             ppd = _ppd(sets["whole"][0], len(sentences)) if "whole" in sets else None
             changes = self._topic_changes(sentences, sets, doc.lang_)
             starts = self._section_starts(sentences, changes, None if _judged(sets) else ppd)
@@ -200,8 +198,7 @@ class PositionDistribution(SentenceSetPipe):
         headed = [
             index
             for index, (before, leaf) in enumerate(pairwise(leaves_of(sentences)), 1)
-            if leaf.heading and len(read) and index > read[0]
-            if not is_bare_heading(text_of(sentences[0].span.doc), before)
+            if leaf.heading and len(read) and index > read[0] and not before.is_bare_heading
         ]
         return {0, *(headed if headed and self.section_method == "best" else found)}
 

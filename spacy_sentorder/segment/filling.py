@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from .lines import LINE_END
+from .lines import LINE_END, RAGGED
 from .tree import Leaf
 from .wraps import BROKEN_WORD, LAST_ADDRESS
 
@@ -27,8 +27,6 @@ _UNBROKEN = re.compile(
     re.VERBOSE,
 )
 _LINK_TEXT = re.compile(r"\[[^][]*\]\(")
-_FULL = 0.8
-"""The share of the width that a wrapped line reaches, with the next line's first word."""
 
 
 class Fill(NamedTuple):
@@ -68,7 +66,7 @@ class Fill(NamedTuple):
         """For another paragraph of the text, if that was too short to be wrapped."""
         start, end = leaves[0].start, leaves[-1].end
         column = _column(text, start)
-        fits = column + end - start <= self.width / _FULL and not LINE_END.search(text, start, end)
+        fits = column + end - start <= self.width / RAGGED and not LINE_END.search(text, start, end)
         return self._replace(column=column) if fits and not _has_comment(text, leaves) else None
 
 
@@ -84,7 +82,7 @@ def fill_of(text: str, leaves: Sequence[Leaf]) -> Fill | None:
     words = [_glued(_glued(line.lstrip(" \t>")), _LINK_TEXT).split() or [""] for line in lines]
     sizes = list(map(len, lines))
     width = max((size for size, own in zip(sizes, words, strict=True) if own[1:]), default=0)
-    full = [a + 1 + len(b[0]) > _FULL * width for a, b in zip(sizes, words[1:], strict=False)]
+    full = [a + 1 + len(b[0]) > RAGGED * width for a, b in zip(sizes, words[1:], strict=False)]
     ends = [bool(LINE_END.search(text, a.end, b.start)) for a, b in pairwise(leaves)]
     by_sentence = all(ends) and (len(ends) > 1 or not all(full))
     if not width or by_sentence or 2 * sum(full) < len(full):

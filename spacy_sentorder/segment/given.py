@@ -79,7 +79,8 @@ def _fitted(text: str, leaf: Leaf, under: Sequence[Leaf]) -> Leaf:
     end = min(leaf.end, last.end)
     if headings := [own for own in under if own.heading]:
         heading = min(headings, key=lambda own: own.heading)
-        return Leaf(heading.opens, heading.opens, end, "", heading=heading.heading)
+        start, trailing = heading.opens, max(0, end - heading.end)
+        return Leaf(start, start, end, "", heading=heading.heading, trailing=trailing)
     if not any(own.text for own in under):
         return leaf._replace(text="")
     start = max(leaf.start, first.start)

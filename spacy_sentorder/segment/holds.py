@@ -38,7 +38,12 @@ def _with_labels(text: str, leaves: list[Leaf]) -> list[Leaf]:
                 leaves[index] = leaf._replace(held=True)
                 continue
             words = BROKEN_WORD.sub("", text[leaf.start + length : leaf.end])
-            leaves[index] = leaf._replace(start=leaf.start + length, text=words, gap="barrier")
+            start = leaf.start + length
+            # After a greeting's comma, lower case goes on with the same sentence.
+            held = leaf.held or (
+                words[0].islower() and text[leaf.start : start].rstrip()[-1] == ","
+            )
+            leaves[index] = leaf._replace(start=start, text=words, gap="barrier", held=held)
             if own.stop < len(leaves):
                 leaves[own.stop] = leaves[own.stop]._replace(gap="barrier")
     return leaves

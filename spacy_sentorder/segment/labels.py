@@ -19,7 +19,8 @@ _NAME = r"(?:\ (?:\w{1,4}\.|[^\s,.]{1,25}))"
 GREETING = re.compile(
     rf"""{_SALUTE} {_NAME}{{0,6}} ,
     (?: (?:\ (?i:{_SALUTE}){_NAME}{{0,4}}
-          | (?=\ (?:and\ )?[A-ZÀ-Þ][^\s']){_NAME}{{1,3}}) , ){{0,4}}""",
+          | (?=\ (?:and\ )?(?!(?i:{"|".join(sorted(OPENING))})\b)[A-ZÀ-Þ][^\s']){_NAME}{{1,3}}
+        ) , ){{0,4}}""",
     re.VERBOSE,
 )
 _LABEL = re.compile(

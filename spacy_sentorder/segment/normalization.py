@@ -4,10 +4,12 @@ import re
 import unicodedata
 from hashlib import blake2b
 
+from .lines import INVISIBLE
+
 _TYPOGRAPHY = str.maketrans(
     dict.fromkeys("“”„‟«»", '"')
     | dict.fromkeys("‘’‚‛", "'")
-    | dict.fromkeys("\ufeff\u200b\u2060\u00ad", "")
+    | dict.fromkeys(f"\ufeff\u00ad{INVISIBLE}", "")
 )
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _CONTROL = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\x7f]")

@@ -8,8 +8,6 @@ from .pairs import REGION, find_closers, is_self_contained
 from .tree import Leaf
 
 _COMMAND = re.compile(r"\\\w+\*?\s*(?:\[[^][]*\]\s*)?\{(.*)\}", re.DOTALL)
-_TITLE_END = re.compile(r"(?:(?<=\})[ \t]*|\r?\n[ \t]*)\r?\n")
-"""A parser may have run a heading into the sentence below."""
 _NUMBER = re.compile(
     r"""\A(?:(?:chapter|part|section|step)\s+)?
     (?: (\d{1,2}(?:\.\d+)*)[.):]? | ([ivx]+|[a-z])[.):] )\s+""",
@@ -34,7 +32,7 @@ _COMMENTS = re.compile(r"(?:(?:%(?!\s*[!&]).*+|<!--(?s:(?!-->).)*+-->|\{/\*.*\*/
 
 def title_of(text: str, heading: Leaf) -> str:
     """A heading's words, without its markup."""
-    source = _TITLE_END.split(text[heading.opens : heading.end], maxsplit=1)[0]
+    source = text[heading.opens : heading.end - heading.trailing]
     if command := _COMMAND.fullmatch(source):
         from .latex_syntax import title_words  # every spaCy user imports this module
 
@@ -44,12 +42,6 @@ def title_of(text: str, heading: Leaf) -> str:
 
         words = heading_words(source)
     return " ".join(words.split())
-
-
-def is_bare_heading(text: str, leaf: Leaf) -> bool:
-    """Whether it is a heading that no parser has run into a sentence."""
-    source = text[leaf.start : leaf.end] if leaf.heading else ""
-    return bool(source) and not (has_stop(source) and LINE_END.search(source))
 
 
 def number_of(text: str, heading: Leaf) -> str:

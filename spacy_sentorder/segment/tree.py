@@ -38,11 +38,17 @@ class Leaf(NamedTuple):
     """Whether it is a sentence that must keep its place in its paragraph, as a lead-in must."""
     stop: str = ""
     """The final stop that it lacks, and needs if it is moved before another sentence."""
+    trailing: int = 0
+    """How many of a heading's last characters are other text, which a parser ran it into."""
 
     @property
     def is_divider(self) -> bool:
         """Or a bare marker. It keeps its place, but sentences may pass it."""
         return not self.text and self.gap != "barrier"
+
+    @property
+    def is_bare_heading(self) -> bool:
+        return bool(self.heading) and not self.trailing
 
     @property
     def goes_on(self) -> bool:

@@ -100,8 +100,10 @@ def hard_breaks(block: list[Line], markers: Mapping[int, int]) -> Iterator[int]:
 def paragraph_starts(block: list[Line]) -> list[int]:
     """In wrapped text without blank lines, an indent or a short last line parts paragraphs."""
     margin, width = min(line.indent for line in block), max(line.width for line in block)
-    ends = [pair for pair in pairwise(block) if has_stop(pair[0].text)]
-    wraps = [pair for pair in pairwise(block) if not has_stop(pair[0].text)]
+    ends: list[tuple[Line, Line]] = []
+    wraps: list[tuple[Line, Line]] = []
+    for above, line in pairwise(block):
+        (ends if has_stop(above.text) else wraps).append((above, line))
     full = [(above, line) for above, line in wraps if _is_full(above, line, RAGGED * width)]
     if not (ends and full and _MIN_WRAP_WIDTH <= width <= _MAX_WRAP_WIDTH):
         return []
@@ -159,7 +161,8 @@ def _may_greet(line: Line) -> bool:
 def _dangles(line: Line) -> bool:
     word = line.text[-20:].split()[-1].lstrip(OPENERS)
     title = word[-1:] == "." and word[:-1].lower() in NEVER_LAST | {"st", "fig", "gen", "rev"}
-    alone = line.text[:15].istitle() and line.text.lower() in OPENING - {"next", "note", "today"}
+    first = has_stop(before := line.text.removesuffix(word).rstrip()) or not before
+    alone = first and word.istitle() and word.lower() in OPENING - {"next", "note", "today"}
     return title or alone or word in DANGLING or word.endswith(",")
 
 

@@ -29,6 +29,8 @@ TWO = "{} ist hier. {} ist fort."
         ("fr", "Chère Madame,\n"),
         ("fr", "Madame, Monsieur,\n"),
         ("en", "Dear Ann, Bob,\n"),
+        ("en", "Dear Ann,\nwe walked home. "),
+        ("en", "Dear reader, Paris, London,\nand Rome are far. "),
         ("en", "Hi Ann, Bob, and Cy,\n"),
         ("de", "Sehr geehrte Frau Weber, sehr geehrter Herr Roth,\n\nvielen Dank dafür. "),
     ],
@@ -38,6 +40,13 @@ def test_a_label_or_greeting_keeps_its_place(lang, opening, kind):
     assert reversed_text(text.format("Anna", "Paul"), lang, kind) == (
         opening + "Paul ist fort. Anna ist hier."
     )
+
+
+@pytest.mark.parametrize("kind", PROSE)
+@pytest.mark.parametrize("rest", ["we walked home.", "Paul walked home."])
+def test_the_start_of_a_sentence_is_not_one_more_name_in_a_greeting(rest, kind):
+    sentence = f"Hi Tom, On Monday,\n{rest}"
+    assert sentence in reversed_text(f"{sentence} It was late. We slept.", "en", kind)
 
 
 @pytest.mark.parametrize("kind", PROSE)

@@ -74,6 +74,11 @@ def test_one_sentence_a_line(lines):
     assert split("\n".join(lines)) == lines
 
 
+def test_a_wrap_after_the_first_word_of_a_sentence():
+    sentences = ["Is it in Eq. 4?", "Did\nJones see it?"]
+    assert len(find_sentences(blank(" ".join(sentences)))) == 2
+
+
 def test_a_wrap_before_a_name_among_whole_lines():
     lines = [
         "It was closed.",
