@@ -19,6 +19,7 @@ from ..nn.checkpoint import SHIPPED
 from .documents import Fault
 from .files import find_files
 from .formats import format_of
+from .ledger import Ledger
 from .lines import decode_lines, open_bytes
 from .outputs import check_unused, describe_run, replace_file
 from .parquet import parquet_tables, read_rows
@@ -181,7 +182,7 @@ def _dataset(
     )
     blocks.context.target_max_block_size = _BLOCK_BYTES
     blocks.context.execution_options.preserve_order = True
-    ledger = ray.remote(num_cpus=0)(_Ledger).remote()
+    ledger = ray.remote(num_cpus=0)(Ledger).remote()
     return blocks.map_batches(
         _Scorer,
         fn_constructor_args=(job, ledger, reports),
@@ -222,20 +223,6 @@ def _cut(file: Path, job: Job, block_bytes: int) -> Iterator[Any]:
     except (ValueError, OSError) as error:
         fault = Fault(str(error))
     yield from filter(None, [held and join(held), fault])
-
-
-class _Ledger:
-    """Counts the workers that have begun a piece of work and not ended it."""
-
-    def __init__(self) -> None:
-        self._begun: Counter[str] = Counter()
-
-    def begin(self, work: str) -> int:
-        self._begun[work] += 1
-        return self._begun[work]
-
-    def end(self, work: str) -> None:
-        del self._begun[work]
 
 
 class _Scorer:

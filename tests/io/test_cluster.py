@@ -20,9 +20,10 @@ import ray
 
 from spacy_sentorder import distributed
 from spacy_sentorder.io import cluster as scoring
+from spacy_sentorder.io.ledger import Ledger
 from spacy_sentorder.io.records import Reading
 
-RECORDS = [{"id": i, "text": " ".join(text)} for i, text in enumerate(counted_texts(600))]
+RECORDS = [{"id": i, "text": " ".join(text)} for i, text in enumerate(counted_texts(300))]
 
 
 class Proxy(BaseHTTPRequestHandler):
@@ -76,7 +77,7 @@ def records_of(lines):
 
 def test_a_killed_worker_loses_and_repeats_no_record(alone, tiny, monkeypatch):
     corpus, expected = alone
-    monkeypatch.setattr(scoring, "_BLOCK_BYTES", 15_000)
+    monkeypatch.setattr(scoring, "_BLOCK_BYTES", 7_500)
     found, killed = "", []
     for batch in distributed.score_corpus(corpus, model=tiny).iter_batches(
         batch_format="pyarrow", batch_size=None, prefetch_batches=0
@@ -108,7 +109,8 @@ def test_a_block_that_kills_its_workers_is_named_and_the_run_resumes(
             b"{oops" + gzip.decompress(corpus.read_bytes()).replace(b"\xef\xbb\xbf", b"\n")
         )
     )
-    for name, value in (("_Scorer", Frail), ("_BLOCK_BYTES", 40_000)):
+    half = len(gzip.decompress(corpus.read_bytes())) // 2
+    for name, value in (("_Scorer", Frail), ("_BLOCK_BYTES", half + 100)):
         monkeypatch.setattr(scoring, name, value)
     arguments = "score", corpus, "--model", tiny, "--ray", "-o", tmp_path / "out"
     assert re.search(
@@ -125,6 +127,21 @@ def test_a_block_that_kills_its_workers_is_named_and_the_run_resumes(
     assert [json.loads(line) for line in found.split("\n")[:-1]] == records_of(expected)
     assert done.stat().st_mtime_ns == written
     assert "already exists" in cli(*arguments).error
+
+
+def test_a_block_is_given_up_after_three_workers(tmp_path, monkeypatch):
+    def die(*_):
+        raise SystemExit
+
+    monkeypatch.setattr(scoring._Scorer, "_score", die)
+    block = scoring._Block(tmp_path, "part", 1, ["{}"])
+    batch = pa.table({"block": [ray.cloudpickle.dumps(block)]})
+    scorer = scoring._Scorer(None, ray.remote(num_cpus=0)(Ledger).remote(), True)
+    for _ in range(3):
+        with pytest.raises(SystemExit):
+            scorer(batch)
+    with pytest.raises(ValueError, match="3 workers died"):
+        scorer(batch)
 
 
 @pytest.mark.parametrize("address", [None, "local", "auto"])
