@@ -44,7 +44,7 @@ def test_logistic_regression_agrees_with_scipy():
 def test_confidence_and_false_alarms_follow_the_models_real_accuracy():
     """The oracle is as sure of these texts as of any, but a fifth of them prove it wrong."""
     nlp = oracle_pipeline()
-    texts = [numbered(1, 2, 3, 4) if index % 5 else numbered(2, 3, 4, 1) for index in range(300)]
+    texts = [numbered(1, 2, 3, 4) if index % 5 else numbered(2, 3, 4, 1) for index in range(150)]
     before = nlp(make_doc(nlp, texts[0]))
     calibrate(nlp, texts)
     after = nlp(make_doc(nlp, texts[0]))

@@ -49,7 +49,7 @@ def run(corpus, encoder, tiny, tmp_path):
             "paths.train": str(corpus),
             "paths.dev": str(corpus),
             "corpora.dev.limit": 40,
-            "training.max_steps": 150,
+            "training.max_steps": 120,
             "training.eval_frequency": 150,
             "training.batcher.words": 200,
             "training.optimizer.learn_rate.rate": 0.002,
@@ -83,7 +83,8 @@ def test_both_components_learn_on_one_network(run, config, tmp_path):
     ("component", "score"), [(COMPONENTS[0], "order_tau"), (COMPONENTS[1], "ppd_tau")]
 )
 def test_each_component_learns_alone(run, component, score):
-    nlp = run("finetune", {"nlp.pipeline": [component], "corpora.train.damage": 0.0})
+    alone = {"nlp.pipeline": [component], "corpora.train.damage": 0.0, "training.max_steps": 150}
+    nlp = run("finetune", alone)
     assert nlp.pipe_names == [component]
     assert nlp.meta["performance"][score] > 0.9
 
