@@ -41,7 +41,8 @@ _ROMAN = re.compile(r"[IVXL]+")
 _UNIT = re.compile(r"[\d½¼¾] ?[b-df-hj-np-tv-xz]{2,4}\Z")
 _SHORTENED = re.compile(r"\S\s+[A-Z][a-z]{1,5}\Z")
 _RUN = re.compile(r"\b([A-Z][a-z]{1,5})\.\s+\w+\Z")
-_BARE_NUMBER = re.compile(rf"(?:\A|[:{STOPS}]\s+)\d{{1,2}}\Z")
+_BARE_NUMBER = re.compile(rf"(?:\A|(?:\s(\w+)\.|[:{STOPS}])\s+)\d{{1,2}}\Z")
+_DEGREES = "°C", "°F"
 _SURE_START = re.compile(rf"[{re.escape(OPENERS.replace('[', ''))}{INVISIBLE}]*([^\W\d_]\w*)")
 _PAIRS = {
     "(": ")",
@@ -208,8 +209,10 @@ def _ends(
         return False
     if word.isdigit() and len(word) < 4 and lang in _DOTTED_ORDINALS:
         return clear and len(word) == 3
-    if (word.isdigit() and _BARE_NUMBER.search(before)) or before.lstrip() in ("Q", "A"):
+    if (word.isdigit() and _is_bare_number(before, lang)) or before.lstrip() in ("Q", "A"):
         return False
+    if before.endswith(_DEGREES):
+        return starts
     numbered = next_word[0].isdigit() or after[0] == "["
     if name == "etc":
         return not (lower or numbered)
@@ -223,6 +226,13 @@ def _ends(
         short = word.istitle() and word.isalpha() and len(word) < 6
         return not (short or name in known.before_labels)
     return starts
+
+
+def _is_bare_number(before: str, lang: str) -> bool:
+    """Whether it numbers what follows. That of "in Fig. 4" or "on Jan. 5" doesn't."""
+    counted = words_in(lang).before_labels | words.SHORT_MONTHS | {"p", "pp"}
+    number = _BARE_NUMBER.search(before)
+    return number is not None and (number[1] or "").lower() not in counted
 
 
 def _is_particle(word: str, next_word: str, lang: str) -> bool:
@@ -242,6 +252,8 @@ def _in_a_run(before: str, next_word: str) -> bool:
 def _is_abbreviation(word: str, lang: str) -> bool:
     if len(word) == 1:
         return word.isupper() or word.islower()
+    if lang == "en" and word in words.WHOLE:
+        return False
     if _DOTTED.fullmatch(word) or (lang in SHORTENED and SHORTENED[lang].search(word)):
         return True
     if lang == "pt" and _ROMAN.fullmatch(word):  # sentencex lists these, but they end sentences

@@ -43,6 +43,11 @@ ABBREVIATIONS = _words(
 )
 """Those that sentencex lacks, and that may or may not end a sentence."""
 
+WHOLE = _words("Act Add All ID IE May OK Ok art me ok")
+"""These pass for abbreviations, but far more often they end a sentence."""
+
+SHORT_MONTHS = _words("jan feb mar apr jun jul aug sep sept oct nov dec")
+
 SUBJECTS = _words("he i it she so then they we you")
 """In text that is otherwise capitalised, only these start a sentence in lower case."""
 

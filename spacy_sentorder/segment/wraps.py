@@ -6,10 +6,10 @@ from collections.abc import Iterator, Mapping
 from itertools import pairwise
 
 from .labels import GREETING
-from .lines import RAGGED, Line, has_stop
+from .lines import CLOSING, RAGGED, Line, has_stop
 from .markers import is_divider
 from .sentences import OPENERS, Spans, paired
-from .words import DANGLING, MINOR, NEVER_LAST, OPENING
+from .words import BEFORE_LABELS, DANGLING, MINOR, NEVER_LAST, OPENING
 
 BROKEN_WORD = re.compile(r"(?<=[^\W\d_])[-\u00ad‐]\s*?[\r\n]\s*+(?=[^\W\d_A-ZÀ-Þ])")
 LAST_ADDRESS = re.compile(r"\b(?:[a-z]{2,9}://|www\.)\S{1,2000}+(?<=[\w/])(?=[ \t]*(?:[\r\n]|\Z))")
@@ -19,7 +19,7 @@ _MIN_WRAP_WIDTH = 20
 _USUAL_WRAP_WIDTH = 45
 _MAX_WRAP_WIDTH = 135
 _MAY_GREET = re.compile(r"(?:(?:Good|Greetings|My)(?: \S+){0,3}|\S+),")
-_INNER_STOP = re.compile(r"""[a-z]{3}[.!?]["”’)]* +["“(]?[A-Z]""")
+_INNER_STOP = re.compile(rf"""(?:[a-z]{{3}}\. | \w[!?]) {CLOSING} \ + ["“(]?[A-Z]""", re.VERBOSE)
 
 
 def join_blocks(blocks: list[list[Line]]) -> list[list[Line]]:
@@ -76,7 +76,8 @@ def hard_breaks(block: list[Line], markers: Mapping[int, int]) -> Iterator[int]:
         ):
             soft = False  # a heading
         elif stop:
-            soft = (ragged and running) or (full and ". " in above.text[4:])
+            cited = line.text[0].isdigit() and _last_word(above)[:-1].lower() in BEFORE_LABELS
+            soft = cited or (ragged and running) or (full and ". " in above.text[4:])
         else:
             prose = finished and (ragged or running) and not title and above.text[-1] != ":"
             soft = (
@@ -158,8 +159,12 @@ def _may_greet(line: Line) -> bool:
     return bool(GREETING.fullmatch(line.text) or _MAY_GREET.fullmatch(line.text))
 
 
+def _last_word(line: Line) -> str:
+    return line.text[-20:].split()[-1].lstrip(OPENERS)
+
+
 def _dangles(line: Line) -> bool:
-    word = line.text[-20:].split()[-1].lstrip(OPENERS)
+    word = _last_word(line)
     title = word[-1:] == "." and word[:-1].lower() in NEVER_LAST | {"st", "fig", "gen", "rev"}
     first = has_stop(before := line.text.removesuffix(word).rstrip()) or not before
     alone = first and word.istitle() and word.lower() in OPENING - {"next", "note", "today"}

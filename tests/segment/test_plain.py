@@ -74,8 +74,16 @@ def test_one_sentence_a_line(lines):
     assert split("\n".join(lines)) == lines
 
 
-def test_a_wrap_after_the_first_word_of_a_sentence():
-    sentences = ["Is it in Eq. 4?", "Did\nJones see it?"]
+@pytest.mark.parametrize(
+    "sentences",
+    [
+        ["It is on page 4.", "Did\nJones see it?"],
+        ["It is in Eq.\n4.", "We saw it in the book that he wrote."],
+        ["Is it in Eq. 4?", "We saw\nJones do it."],
+        ["The mill is old.[1]", '"Go.\nNow," she said.'],
+    ],
+)
+def test_one_short_wrap_in_running_prose(sentences):
     assert len(find_sentences(blank(" ".join(sentences)))) == 2
 
 

@@ -30,6 +30,10 @@ TEXTS = [
     "We met Mr. Jones. |Anna left.",
     "Great! 🎉 |We won. |iPhones sold well.",
     "we walked to the shop. |prices were high. |so we left.",
+    "The loss is in Fig. 4. |Recall is on p. 12. |Tests ran on Jan. 5. |Both rose.",
+    "It fell. |Fig. 4. The loss over time. |We made two changes: 1. Masks were dropped.",
+    "Click OK. |Select Add. |Enter the ID. |Warm it to 37°C. |Tom saw me. |It is May. |Go on.",
+    "It is under art. 5 of the Act. |Keep it at 4°C. for a day.",
 ]
 
 
