@@ -76,7 +76,8 @@ def hard_breaks(block: list[Line], markers: Mapping[int, int]) -> Iterator[int]:
         ):
             soft = False  # a heading
         elif stop:
-            cited = line.text[0].isdigit() and _last_word(above)[:-1].lower() in BEFORE_LABELS
+            word = _last_word(above)[:-1]
+            cited = line.text[0].isdigit() and word.istitle() and word.lower() in BEFORE_LABELS
             soft = cited or (ragged and running) or (full and ". " in above.text[4:])
         else:
             prose = finished and (ragged or running) and not title and above.text[-1] != ":"
@@ -166,7 +167,8 @@ def _last_word(line: Line) -> str:
 def _dangles(line: Line) -> bool:
     word = _last_word(line)
     title = word[-1:] == "." and word[:-1].lower() in NEVER_LAST | {"st", "fig", "gen", "rev"}
-    first = has_stop(before := line.text.removesuffix(word).rstrip()) or not before
+    before = line.text.removesuffix(word).rstrip()
+    first = not before or (" " in before and has_stop(before))  # and not as in "1. Why"
     alone = first and word.istitle() and word.lower() in OPENING - {"next", "note", "today"}
     return title or alone or word in DANGLING or word.endswith(",")
 

@@ -87,6 +87,11 @@ def test_one_short_wrap_in_running_prose(sentences):
     assert len(find_sentences(blank(" ".join(sentences)))) == 2
 
 
+@pytest.mark.parametrize("lines", ["1. Why\nWe built it.", "I said no.\n30 people left."])
+def test_a_line_that_only_looks_unfinished(lines):
+    assert len(find_sentences(blank(lines))) == 2
+
+
 def test_a_wrap_before_a_name_among_whole_lines():
     lines = [
         "It was closed.",
