@@ -74,13 +74,13 @@ def test_a_model_that_knows_nothing_scores_zero(model, decoder, tmp_path):
     nlp = ignorant_pipeline(model, decoder, review=[])
     # The alphabet and the length both give the order away here, as does the index.
     rng = random.Random(0)
-    texts = [[f"{'ABCDEF'[i] * (i + 1)} {rng.random()}." for i in range(6)] for _ in range(200)]
+    texts = [[f"{'ABCDEF'[i] * (i + 1)} {rng.random()}." for i in range(6)] for _ in range(400)]
     srsly.write_jsonl(tmp_path / "t.jsonl", [{"sentences": text} for text in texts])
     shuffled = evaluate_order(nlp, read_samples(tmp_path / "t.jsonl", nlp))
     unshuffled = nlp.evaluate([Example(make_doc(nlp, t), make_doc(nlp, t)) for t in texts])
     taus = [shuffled[name]["tau"] for name in COMPONENTS]
     assert [*taus, unshuffled["order_tau"], unshuffled["ppd_tau"]] == pytest.approx(
-        [0] * 4, abs=0.08
+        [0] * 4, abs=0.06
     )
     assert sum(order(text, nlp=nlp) == text for text in texts) < 5
 
