@@ -34,15 +34,14 @@ def _with_labels(text: str, leaves: list[Leaf]) -> list[Leaf]:
             continue
         for index, length in lengths.items():
             leaf = leaves[index]
-            if index > own.start or leaf.start + length >= leaf.end:
+            start = leaf.start + length
+            if index > own.start or start >= leaf.end:
                 leaves[index] = leaf._replace(held=True)
                 continue
-            words = BROKEN_WORD.sub("", text[leaf.start + length : leaf.end])
-            start = leaf.start + length
+            words = BROKEN_WORD.sub("", text[start : leaf.end])
             # After a greeting's comma, lower case goes on with the same sentence.
-            held = leaf.held or (
-                words[0].islower() and text[leaf.start : start].rstrip()[-1] == ","
-            )
+            greeted = text[leaf.start : start].rstrip().endswith(",")
+            held = leaf.held or (greeted and words[0].islower())
             leaves[index] = leaf._replace(start=start, text=words, gap="barrier", held=held)
             if own.stop < len(leaves):
                 leaves[own.stop] = leaves[own.stop]._replace(gap="barrier")

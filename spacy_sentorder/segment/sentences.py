@@ -230,9 +230,10 @@ def _ends(
 
 def _is_bare_number(before: str, lang: str) -> bool:
     """Whether it numbers what follows. That of "in Fig. 4" or "on Jan. 5" doesn't."""
+    if not (number := _BARE_NUMBER.search(before)):
+        return False
     counted = words_in(lang).before_labels | words.SHORT_MONTHS | {"p", "pp"}
-    number = _BARE_NUMBER.search(before)
-    return number is not None and (number[1] or "").lower() not in counted
+    return (number[1] or "").lower() not in counted
 
 
 def _is_particle(word: str, next_word: str, lang: str) -> bool:

@@ -167,9 +167,9 @@ def _last_word(line: Line) -> str:
 def _dangles(line: Line) -> bool:
     word = _last_word(line)
     title = word[-1:] == "." and word[:-1].lower() in NEVER_LAST | {"st", "fig", "gen", "rev"}
+    opening = word.istitle() and word.lower() in OPENING - {"next", "note", "today"}
     before = line.text.removesuffix(word).rstrip()
-    first = not before or (" " in before and has_stop(before))  # and not as in "1. Why"
-    alone = first and word.istitle() and word.lower() in OPENING - {"next", "note", "today"}
+    alone = opening and (not before or (" " in before and has_stop(before)))  # but not "1. Why"
     return title or alone or word in DANGLING or word.endswith(",")
 
 
