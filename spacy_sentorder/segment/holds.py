@@ -4,6 +4,7 @@ import re
 import unicodedata
 from itertools import pairwise
 
+from .citations import opens_with_citation
 from .labels import label_length
 from .lines import LINE_END, has_stop, stop_for
 from .sentences import paired
@@ -84,7 +85,8 @@ def _with_stops(text: str, leaves: list[Leaf]) -> list[Leaf]:
         word = leaf.text.split(None, 1)[0] if leaf.text else ""
         if cased and word[:1].islower() and word.islower() and word not in OPENING:
             leaves[index] = leaf = leaf._replace(held=True)  # it may be half a sentence
-        if paired(leaf.text)[1]:  # as in a quotation of several paragraphs
+        # The first opens or closes a quotation of several paragraphs, and the second may back one.
+        if paired(leaf.text)[1] or opens_with_citation(leaf.text):
             leaves[index] = leaf = leaf._replace(held=True)
         if leaf.text and not (has_stop(leaf.text) or _NOTED_STOP.search(leaf.text[-30:])):
             last = unicodedata.normalize("NFC", leaf.text[-4:])[-1]

@@ -13,6 +13,7 @@ from functools import lru_cache
 import sentencex
 
 from . import words
+from .citations import opens_with_citation
 from .foreign_words import SHORTENED, words_in
 from .lines import CLOSING, DASHES, INVISIBLE, STOP, STOPS, Range, has_stop
 
@@ -41,6 +42,7 @@ _ROMAN = re.compile(r"[IVXL]+")
 _UNIT = re.compile(r"[\d½¼¾] ?[b-df-hj-np-tv-xz]{2,4}\Z")
 _SHORTENED = re.compile(r"\S\s+[A-Z][a-z]{1,5}\Z")
 _RUN = re.compile(r"\b([A-Z][a-z]{1,5})\.\s+\w+\Z")
+_INITIALLED = re.compile(r"\b[A-Z]\.\s+\w+\Z")
 _BARE_NUMBER = re.compile(rf"(?:\A|(?:\s(\w+)\.|[:{STOPS}])\s+)\d{{1,2}}\Z")
 _DEGREES = "°C", "°F"
 _SURE_START = re.compile(rf"[{re.escape(OPENERS.replace('[', ''))}{INVISIBLE}]*([^\W\d_]\w*)")
@@ -72,7 +74,8 @@ _PAIRED = re.compile(  # it opens with one class of characters, which is searche
 
 
 def find_cuts(text: str, lang: str) -> list[int]:
-    """Where the second and later sentences start. A quotation or a bracket stays whole."""
+    """Where the second and later sentences start. A quotation or a bracket stays whole, and a
+    citation stays with the sentence that it backs."""
     if lang == "el":
         text = text.translate(_GREEK_QUESTION)
     inside = Spans(paired(text)[0])
@@ -92,7 +95,7 @@ def find_cuts(text: str, lang: str) -> list[int]:
             before = text[max(opened, end.start() - 30) : end.start()]
             if _ends(before, end[1], end[2], text[cut : cut + 60], lang, text[opened].islower()):
                 cuts.append(cut)
-    return cuts
+    return [cut for cut in cuts if not opens_with_citation(text, cut)]
 
 
 def ends_surely(sentence: str, lang: str) -> bool:
@@ -107,7 +110,9 @@ def ends_surely(sentence: str, lang: str) -> bool:
 
 def starts_surely(sentence: str) -> bool:
     word = _SURE_START.match(sentence)
-    return word is not None and not word[1].islower() and sentence[word.end() :][:1] != "."
+    if word is None or word[1].islower() or sentence[word.end() :][:1] == ".":
+        return False
+    return not opens_with_citation(sentence)
 
 
 def paired(text: str) -> tuple[list[Range], bool]:
@@ -243,6 +248,8 @@ def _is_particle(word: str, next_word: str, lang: str) -> bool:
 
 def _in_a_run(before: str, next_word: str) -> bool:
     """Shortened words come in runs, as in "Phys. Rev. Lett.", but "Dr. Roth." is none."""
+    if _INITIALLED.search(before) and _INITIALLED.match(f"{next_word} X"):  # "R. Civ. P."
+        return True
     previous = _RUN.search(before)
     if previous and previous[1].lower() not in words.NEVER_LAST | {"st", "gen", "rev"}:
         return True

@@ -34,6 +34,13 @@ TEXTS = [
     "It fell. |Fig. 4. The loss over time. |We made two changes: 1. Masks were dropped.",
     "Click OK. |Select Add. |Enter the ID. |Warm it to 37°C. |Tom saw me. |It is May. |Go on.",
     "It is under art. 5 of the Act. |Keep it at 4°C. for a day.",
+    "It was unlawful. Id. at 460. |The state appealed. See also id. at 12. |It lost. Ibid.",
+    "It was void. See Roe v. Doe, 123 U.S. 456, 460 (1990). |Ohio paid. But see Doe, 12 F.3d at 4.",
+    "It was void. Acme Co. v. Doe, 12 F. Supp. 2d 45 (D. Md. 1994) (per curiam). |Ohio paid.",
+    "Ohio sued. 42 U.S.C. § 1983. |It lost. Fed. R. Civ. P. 12(b)(6). |It paid. Doe, supra, at 4.",
+    "Ants walk. (Wilson, 1971). |Bees dance. (Frisch et al. 1967: 12) We saw it. (R. at 12.) |Go.",
+    "Ants walk. See, e.g., Wilson (1971). |Bees dance. Cf. Frisch. |See you soon. |(Ann left.)",
+    "Ohio sued. |Roe v. Doe, 4 U.S. 12 (1800), held so. |Brown v. Board did not. |Idaho paid.",
 ]
 
 
@@ -42,6 +49,17 @@ TEXTS = [
 def test_cuts(marked, space):
     expected = [sentence.strip() for sentence in marked.split("|")]
     assert [leaf.text for leaf in read(space.join(expected), "en")] == expected
+
+
+@pytest.mark.parametrize("kind", ["text", "markdown", "latex"])
+def test_a_citation_that_opens_a_paragraph_stays(kind):
+    text = "The court said so.\n\nSee Roe v. Doe, 123 U.S. 456 (1990). Ohio appealed. It lost.\n"
+    assert [leaf.held for leaf in read(text, "en", kind)][1:] == [True, False, False]
+
+
+def test_a_citation_in_italics_stays_with_its_claim():
+    leaves = read("It was unlawful. *Id.* at 460. Ohio appealed.\n", "en", "markdown")
+    assert [leaf.text for leaf in leaves] == ["It was unlawful. Id. at 460.", "Ohio appealed."]
 
 
 @pytest.mark.parametrize(
