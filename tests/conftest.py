@@ -25,6 +25,12 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+def pytest_collection_modifyitems(items):
+    """The slow files go first, so that no worker is left with one while the other is idle."""
+    slow = {"test_cluster", "test_training", "test_project", "test_papers", "test_bare"}
+    items.sort(key=lambda item: item.path.stem not in slow)
+
+
 def pytest_collection_finish():
     gc.freeze()  # or every full collection walks all that torch and spaCy have imported
 

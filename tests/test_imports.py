@@ -1,6 +1,8 @@
 """Imports run one way."""
 
 import ast
+import subprocess
+import sys
 from graphlib import TopologicalSorter
 from importlib.util import resolve_name
 
@@ -34,3 +36,9 @@ def test_each_layer_imports_only_those_before_it():
         assert not BARRED.get(layer, set()) & {name.split(".")[0] for name in names}, module
         for name in names & graph.keys():
             assert LAYERS.index(name.split(".")[1]) <= LAYERS.index(layer), (module, name)
+
+
+def test_a_clusters_readers_and_ledger_import_no_spacy_or_torch():
+    script = "import sys, spacy_sentorder.io.blocks, spacy_sentorder.io.ledger; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert "spacy_sentorder.io.blocks" in loaded and not {"spacy", "torch"} & {*loaded}

@@ -7,6 +7,7 @@ import pytest
 import srsly
 import typer
 from helpers import COMPONENTS, ROOT
+from spacy.cli import app as spacy_app
 from spacy.cli._util import parse_config_overrides
 from spacy.util import load_config
 from weasel.cli.run import project_run
@@ -30,6 +31,19 @@ def project(tmp_path):
     return tmp_path
 
 
+@pytest.fixture
+def in_process(monkeypatch):
+    """Run a project's scripts here, since a new process takes seconds to import spaCy and torch.
+    `.ci/run` runs the smoke workflow without this."""
+
+    def run_command(words, **_):
+        _, _, module, *rest = words if isinstance(words, list) else shlex.split(words)
+        (APPS | {"spacy": spacy_app})[module](rest, standalone_mode=False)
+
+    monkeypatch.setattr("weasel.cli.run.run_command", run_command)
+
+
+@pytest.mark.usefixtures("in_process")
 def test_the_smoke_workflow_converts_trains_evaluates_and_packages(project):
     project_run(project, "smoke")
     [scores] = srsly.read_json(project / "metrics/smoke.json").values()
@@ -80,18 +94,14 @@ def test_every_script_resolves_to_real_commands_and_settings(folder, project, ca
         ("projects/benchmarks", ["nips-record"], "metrics/record.json"),
     ],
 )
+@pytest.mark.usefixtures("in_process")
 def test_one_variable_makes_a_run_quick(folder, names, made, project, tiny, monkeypatch):
-    """The scripts run in this process, on the smoke corpus and a tiny model."""
+    """On the smoke corpus and a tiny model."""
     for name in ("nips/train", "nips/dev", "nips/test", "nips402/test"):
         source = project / "assets/smoke/train.lower"
         workflow.convert("nips", [source], project / f"assets/{name}.jsonl.gz")
 
-    def run_command(words, **_):
-        _, _, module, *rest = words if isinstance(words, list) else shlex.split(words)
-        APPS[module](rest, standalone_mode=False)
-
     monkeypatch.setitem(checkpoint.SHIPPED, "base", Path(tiny, checkpoint.FILENAME))
-    monkeypatch.setattr("weasel.cli.run.run_command", run_command)
     for name in names:
         project_run(project / folder, name, overrides={"vars.quick": 2, "vars.vectors": "null"})
     [scores] = srsly.read_json(project / folder / made).values()

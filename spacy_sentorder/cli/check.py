@@ -7,7 +7,8 @@ from difflib import unified_diff
 from pathlib import Path
 from typing import NamedTuple
 
-from ..io.documents import Document, which_record
+from ..io.documents import Document
+from ..io.faults import which_record
 from ..io.formats import FORMATS, STDIN, name_of
 from ..io.outputs import is_stream, replace_file
 from ..segment.formats import SUFFIXES

@@ -15,7 +15,8 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..components.pipelines import Settings, open_pipeline
-from ..io.documents import Document, Fault
+from ..io.documents import Document
+from ..io.faults import Fault
 from ..io.files import describe, find_files, read_documents
 from ..io.formats import FORMATS, STDIN
 from ..io.outputs import check_output

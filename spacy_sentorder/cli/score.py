@@ -9,7 +9,8 @@ from contextlib import redirect_stdout
 from itertools import islice
 from pathlib import Path
 
-from ..io.documents import Document, Fault
+from ..io.documents import Document
+from ..io.faults import Fault
 from ..io.formats import CORPORA, format_of, suffix_of
 from ..io.outputs import ResumableFile, describe_run
 from ..io.streams import SCORING, Outcome, clash, score_fields, scored_line

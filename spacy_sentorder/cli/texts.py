@@ -16,7 +16,7 @@ from ..annotations.summary import summarize, summarize_together, why_empty
 from ..components.pipelines import Settings
 from ..components.positions import reader_of
 from ..components.units import order_apart
-from ..io.documents import Fault
+from ..io.faults import Fault
 from ..io.formats import format_of, name_of
 from ..io.outputs import replace_file
 from ..segment.languages import wrong_language

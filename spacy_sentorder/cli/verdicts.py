@@ -17,7 +17,8 @@ from ..annotations.findings import limit_check, replay_moves, stored_findings, w
 from ..annotations.records import ORDER
 from ..annotations.sentences import find_leaves, find_sentences
 from ..components.pipelines import ORDERER
-from ..io.documents import Document, Fault
+from ..io.documents import Document
+from ..io.faults import Fault
 from ..io.files import read_documents
 from ..io.formats import STDIN, format_of
 from ..io.outputs import is_stream

@@ -3,10 +3,10 @@
 import json
 import logging
 import os
+import pickle
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -16,24 +16,24 @@ from pyarrow.parquet import write_table
 from ..components.pipelines import open_pipeline
 from ..ml.devices import use_gpu
 from ..nn.checkpoint import SHIPPED
-from .documents import Fault
+from .blocks import Block, Cutter
+from .faults import Fault
 from .files import find_files
 from .formats import format_of
 from .ledger import Ledger
-from .lines import decode_lines, open_bytes
 from .outputs import check_unused, describe_run, replace_file
-from .parquet import parquet_tables, read_rows
+from .parquet import read_rows
 from .records import Reading, read_jsonl
 from .streams import SCORING, process_documents, score_fields, scored_line
 
 try:
     import ray
-    from ray import cloudpickle
 except ImportError as error:
     raise ImportError('Scoring on Ray needs the extra: pip install ".[ray]"') from error
 
 _BLOCK_BYTES = 2**18
 _MOST_READERS = 8
+_TRIES = 3
 _NOTE = "_unfinished"
 
 
@@ -47,22 +47,6 @@ class Job:
     reading: Reading
     gpu: bool
     folder: Path | None
-
-
-@dataclass(frozen=True)
-class _Block:
-    """The unit of work that a worker takes, and that is redone if the worker dies."""
-
-    file: Path
-    part: str
-    """The name of its output. These sort in the input's order."""
-    first: int
-    rows: Any
-    """Lines, or an Arrow table; or a Fault, if the file can't be read from here on."""
-
-    def __str__(self) -> str:
-        unit = "lines" if isinstance(self.rows, list) else "rows"
-        return f"{self.file}, {unit} {self.first} to {self.first + len(self.rows) - 1}"
 
 
 def score_corpus(
@@ -143,7 +127,7 @@ def run_job(job: Job, address: str | None, workers: int | None) -> Iterator[str 
                 yield from map(Fault, json.loads(kept.read_bytes()))
     for batch in dataset.iter_batches(batch_size=None, batch_format="pyarrow", prefetch_batches=0):
         for report in pa.table(batch)["report"].to_pylist():
-            yield from cloudpickle.loads(report)
+            yield from pickle.loads(report)
     for kept in sorted(job.folder.glob(f"{_NOTE}*"), reverse=True) if job.folder else ():
         kept.unlink()
 
@@ -175,7 +159,7 @@ def _dataset(
     # Reading reserves no CPU, so that the workers can have them all. Ray would then start a reader
     # for every file at once, and its own readers would wait for a CPU for ever.
     blocks = ray.data.from_items([{"index": index} for index in range(len(job.files))]).map_batches(
-        partial(_read, job=job, block_bytes=_BLOCK_BYTES),
+        Cutter(job.files, job.parquet, job.reading.encoding, job.folder, _BLOCK_BYTES).read,
         batch_size=1,
         num_cpus=0,
         compute=ray.data.TaskPoolStrategy(size=min(size, _MOST_READERS)),
@@ -185,7 +169,7 @@ def _dataset(
     ledger = ray.remote(num_cpus=0)(Ledger).remote()
     return blocks.map_batches(
         _Scorer,
-        fn_constructor_args=(job, ledger, reports),
+        fn_constructor_args=(job, ledger, reports, _TRIES),
         batch_size=1,
         batch_format="pyarrow",
         compute=ray.data.ActorPoolStrategy(size=size),
@@ -194,48 +178,15 @@ def _dataset(
     )
 
 
-def _read(batch: Any, job: Job, block_bytes: int) -> Iterator["pa.Table"]:
-    """A row for each block that is still to be scored."""
-    index, first = int(batch["index"][0]), 1
-    file = job.files[index]
-    for rows in _cut(file, job, block_bytes):
-        part = f"{index:06}-{first:012}.{'parquet' if job.parquet else 'jsonl'}"
-        if not (job.folder and (job.folder / part).exists()):
-            yield pa.table({"block": [cloudpickle.dumps(_Block(file, part, first, rows))]})
-        first += len(rows)
-
-
-def _cut(file: Path, job: Job, block_bytes: int) -> Iterator[Any]:
-    join: Any = pa.concat_tables if job.parquet else list
-    held: list[Any] = []
-    size, fault = 0, None
-    try:
-        with open_bytes(file) as data:
-            encoding = job.reading.encoding
-            for item in (
-                parquet_tables(file, data) if job.parquet else decode_lines(data, file, encoding)
-            ):
-                held.append(item)
-                size += len(item) if isinstance(item, str) else item.nbytes
-                if size >= block_bytes:
-                    yield join(held)
-                    held, size = [], 0
-    except (ValueError, OSError) as error:
-        fault = Fault(str(error))
-    yield from filter(None, [held and join(held), fault])
-
-
 class _Scorer:
     """Ray makes one for each worker, so the model loads once in each."""
 
-    tries = 3
-
-    def __init__(self, job: Job, ledger: Any, reports: bool) -> None:
-        self.job, self.ledger, self.reports = job, ledger, reports
+    def __init__(self, job: Job, ledger: Any, reports: bool, tries: int) -> None:
+        self.job, self.ledger, self.reports, self.tries = job, ledger, reports, tries
         self.nlp: Any = None
 
     def __call__(self, batch: "pa.Table") -> "pa.Table":
-        job, block = self.job, cloudpickle.loads(batch["block"][0].as_py())
+        job, block = self.job, pickle.loads(batch["block"][0].as_py())
         outcomes, table = [block.rows], None
         if not isinstance(block.rows, Fault):
             if ray.get(self.ledger.begin.remote(block.part)) > self.tries:
@@ -254,9 +205,9 @@ class _Scorer:
                 messages = json.dumps([fault.message for fault in faults]).encode()
                 replace_file(job.folder / f"{_NOTE}-{block.part}.faults", messages)
             replace_file(job.folder / block.part, _encoded(outcomes, table))
-        return pa.table({"report": [cloudpickle.dumps(faults if job.folder else outcomes)]})
+        return pa.table({"report": [pickle.dumps(faults if job.folder else outcomes)]})
 
-    def _score(self, block: _Block) -> tuple[list[Any], "pa.Table | None"]:
+    def _score(self, block: Block) -> tuple[list[Any], "pa.Table | None"]:
         """A Fault for each bad record; and the others as lines, or as a table."""
         job = self.job
         if self.nlp is None:

@@ -3,26 +3,19 @@
 import re
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..annotations.boundaries import split_doc
 from ..annotations.sentences import check_sentences, is_blank, make_doc
+from .faults import Fault, fault_at, which_record
 from .formats import name_of
 
 MAX_CHARACTERS = 10_000_000
 _MOST_MARKS = 2000
 _MARKS = re.compile(rf"(?<![^\w\s])(?<!_)(?:[^\w\s]|_){{{_MOST_MARKS}}}")
-
-
-class Fault(NamedTuple):
-    """Stands in a stream for a record or a file that is bad."""
-
-    message: str
-    textless: bool = False
-    """Whether it is sound data that has no field for a text."""
 
 
 @dataclass
@@ -71,15 +64,6 @@ class Document:
         except UnicodeEncodeError:
             raise ValueError("It holds half a character, such as a cut emoji.") from None
         return split_doc(doc, self.kind) if self.kind else doc
-
-
-def fault_at(path: Path, number: int | None, cause: object) -> Fault:
-    unit = {".parquet": "row", ".spacy": "Doc"}.get(path.suffix.lower(), "line")
-    return Fault(f"{name_of(path)}{f', {unit} {number}' if number else ''}: {cause}")
-
-
-def which_record(place: int | None) -> str:
-    return f" That is record {place:,}." if place else ""
 
 
 def from_record(

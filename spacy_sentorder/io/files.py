@@ -10,10 +10,11 @@ from pathlib import Path
 from spacy.tokens import DocBin
 from spacy.vocab import Vocab
 
-from .documents import Document, Fault
+from .documents import Document
+from .faults import Fault
 from .formats import FORMATS, STDIN, format_of, name_of, refuse_other_format, suffix_of
-from .lines import HEAD, checked, decode_lines, open_bytes
-from .parquet import parquet_tables, read_rows
+from .lines import HEAD, checked, decode_lines, open_bytes, parquet_tables
+from .parquet import read_rows
 from .records import Reading, read_json, read_jsonl
 from .tables import OPENING, looks_like_table, read_table
 

@@ -1,4 +1,4 @@
-"""Open a file, and turn its bytes into lines."""
+"""Open a file, and turn its bytes into lines, or into tables of a few rows."""
 
 import gzip
 import io
@@ -9,10 +9,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from .formats import STDIN, name_of
 
+_PARQUET_ROWS = 128
 HEAD = 2**16
 """The bytes of a file that can be looked at before it is read."""
 _UNDECODED = re.compile("[\udc80-\udcff\0]")
@@ -67,3 +68,15 @@ def checked(lines: Iterator[str], path: Path, encoding: str) -> Iterator[str]:
 def read_lines(path: Path, encoding: str = "utf-8") -> Iterator[str]:
     with open_bytes(path) as file:
         yield from checked(decode_lines(file, path, encoding), path, encoding)
+
+
+def parquet_tables(path: Path, file: IO[bytes]) -> Iterator[Any]:
+    """Arrow tables of a few rows each."""
+    import pyarrow as pa
+    from pyarrow.parquet import ParquetFile
+
+    try:
+        source = ParquetFile(file if file.seekable() else pa.BufferReader(file.read()))
+        yield from map(pa.table, source.iter_batches(_PARQUET_ROWS))
+    except (pa.ArrowException, OSError) as error:
+        raise ValueError(f"{name_of(path)} is not a whole Parquet file: {error}") from None

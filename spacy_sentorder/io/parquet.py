@@ -5,25 +5,11 @@ import math
 from base64 import b64encode
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
-from .documents import Document, Fault, fault_at, from_record
-from .formats import name_of
+from .documents import Document, from_record
+from .faults import Fault, fault_at
 from .records import Reading
-
-_PARQUET_ROWS = 128
-
-
-def parquet_tables(path: Path, file: IO[bytes]) -> Iterator[Any]:
-    """Arrow tables of a few rows each."""
-    import pyarrow as pa
-    from pyarrow.parquet import ParquetFile
-
-    try:
-        source = ParquetFile(file if file.seekable() else pa.BufferReader(file.read()))
-        yield from map(pa.table, source.iter_batches(_PARQUET_ROWS))
-    except (pa.ArrowException, OSError) as error:
-        raise ValueError(f"{name_of(path)} is not a whole Parquet file: {error}") from None
 
 
 def read_rows(

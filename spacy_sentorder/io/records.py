@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from .documents import Document, Fault, fault_at, from_record, which_record
+from .documents import Document, from_record
+from .faults import Fault, fault_at, which_record
 from .formats import FORMATS
 from .lines import is_undecoded, wrong_encoding
 

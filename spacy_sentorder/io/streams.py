@@ -12,7 +12,8 @@ from ..components.pipelines import ORDERER, load_models
 from ..segment.languages import wrong_language
 from ..segment.lines import has_stop
 from ..segment.titles import LONGEST_TITLE
-from .documents import Document, Fault
+from .documents import Document
+from .faults import Fault
 
 SCORING = {ORDERER: {"reorder": False, "review": ["coherence"]}}
 """The settings that compute coherence and nothing else."""

@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..segment.lines import has_stop
-from .documents import MAX_CHARACTERS, Document, Fault, fault_at, from_record
+from .documents import MAX_CHARACTERS, Document, from_record
+from .faults import Fault, fault_at
 from .formats import format_of, name_of
 from .lines import is_undecoded, wrong_encoding
 from .records import Reading

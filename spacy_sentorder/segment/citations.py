@@ -3,7 +3,9 @@
 import re
 
 _SIGNAL = r"(?:[Ss]ee(?:\s(?:also|generally)|,?\se\.g\.,?)?|But\s(?:see|cf\.)|Accord,?|E\.g\.,)"
-_NAMES = r"[A-Z][\w.'’&-]*+(?:,?\s(?:[A-Z][\w.'’&-]*+|v\.|of|the|and|&|et\sal\.|ex\srel\.|re)){0,12}"
+_NAMES = (
+    r"[A-Z][\w.'’&-]*+(?:,?\s(?:[A-Z][\w.'’&-]*+|v\.|of|the|and|&|et\sal\.|ex\srel\.|re)){0,12}"
+)
 _YEAR = r"(?:1[5-9]|20)\d\d[a-z]?"
 _AGAIN = r"(?:[Ii]d|[Ii]bid|(?:[Oo]p|[Ll]oc)\.\scit)\."
 _PAGES = r"(?:,\s(?:pp?\.\s?)?\d[\d–-]*|:\s?\d[\d–-]*){0,3}"

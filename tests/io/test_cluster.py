@@ -3,6 +3,7 @@
 import gzip
 import json
 import os
+import pickle
 import re
 from contextlib import nullcontext
 from http.server import BaseHTTPRequestHandler, HTTPServer
@@ -20,6 +21,7 @@ import ray
 
 from spacy_sentorder import distributed
 from spacy_sentorder.io import cluster as scoring
+from spacy_sentorder.io.blocks import Block
 from spacy_sentorder.io.ledger import Ledger
 from spacy_sentorder.io.records import Reading
 
@@ -96,21 +98,18 @@ def test_a_block_that_kills_its_workers_is_named_and_the_run_resumes(
     alone, cli, tiny, tmp_path, monkeypatch
 ):
     class Frail(scoring._Scorer):
-        tries = 1  # each new worker takes seconds to start
-
         def _score(self, block):
-            if block.first > 1 and not (tmp_path / "mended").exists():
+            # At the second of the two blocks, which Ray hands over in either order.
+            if any(tmp_path.glob("out/0*")) and not (tmp_path / "mended").exists():
                 os._exit(1)
             return super()._score(block)
 
     corpus, expected = alone
-    corpus.write_bytes(
-        gzip.compress(
-            b"{oops" + gzip.decompress(corpus.read_bytes()).replace(b"\xef\xbb\xbf", b"\n")
-        )
-    )
+    lines = gzip.decompress(corpus.read_bytes()).replace(b"\xef\xbb\xbf", b"\n")
+    corpus.write_bytes(gzip.compress(b"{oops" + lines + b"\n{oops"))
     half = len(gzip.decompress(corpus.read_bytes())) // 2
-    for name, value in (("_Scorer", Frail), ("_BLOCK_BYTES", half + 100)):
+    # One try, since each new worker takes seconds to start.
+    for name, value in (("_Scorer", Frail), ("_BLOCK_BYTES", half + 100), ("_TRIES", 1)):
         monkeypatch.setattr(scoring, name, value)
     arguments = "score", corpus, "--model", tiny, "--ray", "-o", tmp_path / "out"
     assert re.search(
@@ -122,7 +121,7 @@ def test_a_block_that_kills_its_workers_is_named_and_the_run_resumes(
 
     (tmp_path / "mended").touch()
     run = cli(*arguments)
-    assert run.code == 2 and run.error.count("line 1: not JSON") == 1
+    assert run.code == 2 and sorted(re.findall(r"line (\d+): not JSON", run.error)) == ["1", "603"]
     found = "".join(path.read_text("utf-8") for path in sorted((tmp_path / "out").iterdir()))
     assert [json.loads(line) for line in found.split("\n")[:-1]] == records_of(expected)
     assert done.stat().st_mtime_ns == written
@@ -134,9 +133,9 @@ def test_a_block_is_given_up_after_three_workers(tmp_path, monkeypatch):
         raise SystemExit
 
     monkeypatch.setattr(scoring._Scorer, "_score", die)
-    block = scoring._Block(tmp_path, "part", 1, ["{}"])
-    batch = pa.table({"block": [ray.cloudpickle.dumps(block)]})
-    scorer = scoring._Scorer(None, ray.remote(num_cpus=0)(Ledger).remote(), True)
+    block = Block(tmp_path, "part", 1, ["{}"])
+    batch = pa.table({"block": [pickle.dumps(block)]})
+    scorer = scoring._Scorer(None, ray.remote(num_cpus=0)(Ledger).remote(), True, scoring._TRIES)
     for _ in range(3):
         with pytest.raises(SystemExit):
             scorer(batch)
