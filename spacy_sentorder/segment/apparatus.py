@@ -9,6 +9,7 @@ from .bibliography import has_year, is_entry, may_open_entry
 from .labels import label_length
 from .lines import EMOJI, LINE_END
 from .tree import Leaf
+from .words import UNTITLED
 from .wraps import is_title
 
 _MOST_PARTS = 10
@@ -17,9 +18,11 @@ _MOST_PARTS = 10
 _TIME = r"(?:\d{1,4}[/.-]\d\d?[/.-]\d{1,4},?\ )?\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?:\s?[AaPp][Mm])?"
 _SURE_PREFIX = re.compile(
     rf"""[\[(]{_TIME}[\])] | {_TIME}\ (?:-\ )?[^:\n]{{1,30}}:\s | <[\w@+-]{{1,20}}>\s
-    | §\s?\d | (?:Section|Article|Clause)\ \d[\d.]*\.\s | \d\d?(?:\.\d\d?)+\.?\s[A-Z][a-z]
-    | (?: [A-Z.]{{3,}}(?:\ [A-Z]+){{0,2}}(?:,\ [A-Z][\w.]+(?:\ \d+)?){{0,2}}(?:\ \([\w ]+\))?
-        | \([A-Z]\w+\) )\ ?(?:--?\ |[–—]\ ?)[A-Z"“](?![^–—.]{{0,60}}[–—])      # a dateline""",
+    | [§¶]\s?\d | \[\d{{4}}\]\s | (?:Section|Article|Clause)\ \d[\d.]*\.\s
+    | \d\d?(?:\.\d\d?)+\.?\s[A-Z][a-z]
+    | (?: [A-Z.]{{3,}}(?:\ [A-Z]+){{0,2}}(?:,\ [A-Z][\w.]+(?:\ \d+)?){{0,2}}(?:,\ \d{{4}})?
+          (?:\ \([\w ]+\)|\ /\w+/|--\([\w ]+\))?
+        | \([A-Z]\w+\) )\ ?(?:--\ ?|-\ |[–—]\ ?)[A-Z"“](?![^–—.]{{0,60}}[–—])      # a dateline""",
     re.VERBOSE,
 )
 _NAME = r"[A-ZÀ-ÖØ-Þ][\w.'’-]{0,20}"
@@ -27,6 +30,11 @@ _PREFIX = re.compile(
     rf"""{EMOJI} | [QA]\.\s | (?:{_TIME}|\[{_NAME}\])\ [A-Z]
     | (?: {_NAME}(?:\ {_NAME}){{0,2}}(?:\ \([^()]{{1,30}}\))? | [a-z][\w.-]{{1,20}} ):\s""",
     re.VERBOSE,
+)
+_NUMBERED = re.compile(
+    r"(?:Proof of )?(?:Article|Case|Claim|Corollary|Lemma|Proposition|Sec\.|Section|Theorem)"
+    r" \d[\d.]*(?: \([^()]{1,40}\))?",
+    re.IGNORECASE,
 )
 _TITLE = re.compile(r"(?:[^\W\d]+[ ,;'’&/-]+){0,5}[^\W\d]+(\.?)")
 
@@ -41,6 +49,8 @@ def settle_apparatus(text: str, leaves: Sequence[Leaf]) -> list[Leaf]:
     ]
     firsts = [index for index, leaf in enumerate(leaves) if opens[index] and leaf.text]
     for index in _prefixed(text, leaves, firsts, [*opens[1:], True]):
+        settled[index] = leaves[index]._replace(held=True)
+    for index in (own for first in firsts for own in _run_in_headings(leaves, first, opens)):
         settled[index] = leaves[index]._replace(held=True)
     entries = [*filter(None, (_entry(leaves, first, opens) for first in firsts))]
     between = (range(a.stop, b.start) for a, b in pairwise(entries))
@@ -90,6 +100,25 @@ def _prefixed(
         return titles
     usual = len({*doubtful, *sure}) > 1 and not all(last[index] for index in doubtful)
     return titles + sure + [i for i in doubtful if usual and not label_length(lines[i])]
+
+
+def _run_in_headings(leaves: Sequence[Leaf], first: int, opens: Sequence[bool]) -> list[int]:
+    """Such as "Governing Law." or "Lemma 3 (Zorn).", at the start of a line that goes on. An
+    abstract that opens so has more of them."""
+    if not _is_heading(leaves[first].text):
+        return []
+    line = takewhile(lambda i: not opens[i], range(first + 1, len(leaves)))
+    return [index - 1 for index in line if _is_heading(leaves[index - 1].text)]
+
+
+def _is_heading(sentence: str) -> bool:
+    if not (sentence[:1].isupper() and sentence.endswith(".")):
+        return False
+    words = sentence.split(None, 9)
+    number = _NUMBERED.match(sentence)
+    rest = sentence[number.end() :].strip(". ") if number else sentence
+    titled = is_title(words) and words[0].rstrip(".,") not in UNTITLED
+    return not rest or (titled and bool(_TITLE.fullmatch(rest)))
 
 
 def _is_clause_title(pair: Sequence[Leaf], ends_line: bool) -> bool:

@@ -1,28 +1,45 @@
-"""Recognise a citation that is written as a sentence, and backs the sentence before it."""
+"""Recognise a citation or a tag that is written as a sentence, but belongs to the one before."""
 
 import re
+from collections.abc import Iterator
 
-_SIGNAL = r"(?:[Ss]ee(?:\s(?:also|generally)|,?\se\.g\.,?)?|But\s(?:see|cf\.)|Accord,?|E\.g\.,)"
-_NAMES = (
-    r"[A-Z][\w.'’&-]*+(?:,?\s(?:[A-Z][\w.'’&-]*+|v\.|of|the|and|&|et\sal\.|ex\srel\.|re)){0,12}"
-)
-_YEAR = r"(?:1[5-9]|20)\d\d[a-z]?"
-_AGAIN = r"(?:[Ii]d|[Ii]bid|(?:[Oo]p|[Ll]oc)\.\scit)\."
-_PAGES = r"(?:,\s(?:pp?\.\s?)?\d[\d–-]*|:\s?\d[\d–-]*){0,3}"
-_LAW = r"""(?: \d{1,4}\s[A-Z][A-Za-z]{0,5}\.(?:\s?(?:[A-Z][A-Za-z]{0,5}\.|\d(?:d|th))){0,4}
-             \s(?:at\s|§§?\s?)?                       # 12 F. Supp. 2d 45, 42 U.S.C. § 1983
-           | (?:[A-Z][a-z]{0,5}\.\s){2,4}(?:Code\s)?(?:§§?\s?|(?<=\bP\.\s)|(?<=Evid\.\s)) )
-           \d[\w–-]*+(?:\.\d++)?(?:\(\w+\))*+"""
-_CITATION = re.compile(
-    rf"""\(?[*_]? (?:
-        Cf\.\s | (?:{_SIGNAL}\s)? (?: {_AGAIN} | {_NAMES},?\ssupra\b )
-      | {_SIGNAL}\s (?: (?:{_NAMES},\s)?{_LAW} | {_NAMES}\s\({_YEAR}\)[.;] )
-      | (?:{_NAMES},\s)? {_LAW}{_PAGES} (?:\s\([^()]{{1,200}}\))* (?:\.(?!\w)|;|\))
-    ) | \( (?: (?:{_SIGNAL}\s)?{_NAMES},?\s{_YEAR}{_PAGES}[.;)] | [A-Z][a-z]{{0,4}}\.\sat\s\d )""",
+from .lines import has_stop
+from .words import IN_CITATIONS
+
+_SURE = re.compile(
+    r"""[*_]? (?: Cf\.\s | (?:See\s(?:also\s)?)? (?:[Ii]d|[Ii]bid|(?:[Oo]p|[Ll]oc)\.\scit)\. )
+    | [IVXL]+\.\s*\Z                                                  # the end of one""",
     re.VERBOSE,
 )
+_SIGNAL = re.compile(r"(?:\bSee|(?:\ABut|;)\ssee)(?:\s(?:also|generally))?")
+_NUMBER = re.compile(r"\d|\.\s[IVXL]+\.")
+_MARK = re.compile(r"[§¶]|[A-Za-z]\.[,\s]*\w|\b(?:at|v)\s|\d:\d|\ASee\s")
+_STEP_LABELS = "(Optional)", "(Recommended)", "(Required)"
+_BRACKET = re.compile(r"\((?:[^()]|\([^()]*+\))*+\)")
+_LOWER_WORD = re.compile(r"(?<![\w'’.-])[^\W\d_A-ZÀ-Þ]{2,}+(?!\w)")
 
 
-def opens_with_citation(text: str, start: int = 0) -> bool:
-    """As "Id. at 460." and "(Frisch 1967)" do, but not "Roe v. Doe, 4 U.S. 12 (1800), held"."""
-    return bool(_CITATION.match(text, start))
+def leans_back(sentence: str) -> bool:
+    return _opens_with_tag(sentence) or _is_citation(sentence)
+
+
+def _opens_with_tag(sentence: str) -> bool:
+    """Such as "(Smith 45)" or "(Emphasis added.)", but no whole sentence in brackets."""
+    if not (tag := _BRACKET.match(sentence)) or tag[0] in _STEP_LABELS:
+        return False
+    closed = has_stop(tag[0]) or sentence[tag.end() :].strip() == "."
+    return not closed or tag[0][1].islower() or len([*_plain_words(tag[0])]) < 2
+
+
+def _is_citation(sentence: str) -> bool:
+    """It has names and numbers but no verb, as "Roe v. Doe, 4 U.S. 12 (1800)." and "Tr. 45." do."""
+    if _SURE.match(sentence):
+        return True
+    if not _NUMBER.search(sentence):
+        return False
+    bare = _SIGNAL.sub("See", _BRACKET.sub("", sentence))
+    return not any(_plain_words(bare)) and bool(_MARK.search(bare))
+
+
+def _plain_words(text: str) -> Iterator[str]:
+    return (word[0] for word in _LOWER_WORD.finditer(text) if word[0] not in IN_CITATIONS)

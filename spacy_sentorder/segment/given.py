@@ -5,6 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from itertools import pairwise
 
+from .citations import leans_back
 from .lines import LINE_END, Range, blank, has_stop, stop_for
 from .markers import is_divider, list_markers, markers_at
 from .sentences import OPENERS, Spans, paired
@@ -70,6 +71,15 @@ def with_structure(text: str, given: Sequence[Leaf], read: Sequence[Leaf]) -> li
             leaf = leaf._replace(held=leaf.held or fenced or parted)
         leaves[index] = leaf._replace(gap="barrier") if walled or fenced else leaf
         done = leaf.end
+    return _with_citations(text, leaves)
+
+
+def _with_citations(text: str, leaves: list[Leaf]) -> list[Leaf]:
+    """One that was cut from its claim stays, and so does the claim."""
+    for index, (claim, leaf) in enumerate(pairwise(leaves.copy())):
+        inline = claim.text and not LINE_END.search(text, claim.end, leaf.start)
+        if inline and leans_back(leaf.text):
+            leaves[index : index + 2] = claim._replace(held=True), leaf._replace(held=True)
     return leaves
 
 

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from itertools import pairwise
 
-from .citations import opens_with_citation
+from .citations import leans_back
 from .labels import label_length
 from .lines import LINE_END, has_stop, stop_for
 from .sentences import paired
@@ -14,6 +14,7 @@ from .wraps import BROKEN_WORD, LAST_ADDRESS
 
 _NOTED_STOP = re.compile(r"[a-z]{3}[.!?]\d{1,3}(?:[,–-]\d{1,3})*\Z")
 _PAGE_NUMBER = re.compile(r"(?:Page |[-–] ?)?\d{1,4}(?: of \d+| ?[-–])?")
+_PROVED = "Q.E.D.", "QED."
 _PAGE_FURNITURE = 12
 """The most leaves of footnotes and headers between the halves of a sentence."""
 
@@ -85,8 +86,8 @@ def _with_stops(text: str, leaves: list[Leaf]) -> list[Leaf]:
         word = leaf.text.split(None, 1)[0] if leaf.text else ""
         if cased and word[:1].islower() and word.islower() and word not in OPENING:
             leaves[index] = leaf = leaf._replace(held=True)  # it may be half a sentence
-        # The first opens or closes a quotation of several paragraphs, and the second may back one.
-        if paired(leaf.text)[1] or opens_with_citation(leaf.text):
+        # An unpaired mark opens or closes a quotation of several paragraphs.
+        if paired(leaf.text)[1] or leans_back(leaf.text) or leaf.text in _PROVED:
             leaves[index] = leaf = leaf._replace(held=True)
         if leaf.text and not (has_stop(leaf.text) or _NOTED_STOP.search(leaf.text[-30:])):
             last = unicodedata.normalize("NFC", leaf.text[-4:])[-1]

@@ -12,6 +12,7 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from .apparatus import has_prefix
+from .citations import leans_back
 from .labels import label_length
 from .lines import Range, blank, has_stop
 from .markers import marker_kind
@@ -121,7 +122,7 @@ def read_paragraph(
         portable = not (loose or anchors.overlap(start, end) or end in bonds) and fits(own)
         free = (
             portable
-            and (listed or starts_surely(masked))
+            and (listed or (starts_surely(masked) and not leans_back(masked)))
             and (own_line or ends_surely(masked, lang))
             and _label_end(spaced, start, view, markup) == start
             and not (opens == first and headed)

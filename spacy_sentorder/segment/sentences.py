@@ -13,7 +13,7 @@ from functools import lru_cache
 import sentencex
 
 from . import words
-from .citations import opens_with_citation
+from .citations import leans_back
 from .foreign_words import SHORTENED, words_in
 from .lines import CLOSING, DASHES, INVISIBLE, STOP, STOPS, Range, has_stop
 
@@ -25,7 +25,7 @@ _UNSPACED = "zh", "ja", "xx"
 _DOTTED_ORDINALS = "cs", "da", "de", "et", "fi", "hr", "hu", "nb", "pl", "sk", "sl", "sr", "tr"
 _ELIDING = "fr", "it"
 _PARTICLES = "El", "La", "Le", "Lo"
-_SPACED = re.compile(r"\b(?:z\.\sB|d\.\sh|v\.\sa|p\.\se[jx])\Z")
+_SPACED = re.compile(r"\b(?:z\.\sB|d\.\sh|v\.\sa|p\.\se[jx]|[A-Z]\w+\sv)\Z")
 _GREEK_QUESTION = str.maketrans(";", "?")
 _END = re.compile(rf"([{STOPS}][{STOPS}]*+)({CLOSING})(\s*)", re.VERBOSE)
 _NOTE_NUMBER = re.compile(r"\d{1,3}(?:[,–-]\d{1,3})*\s+(?=[^\W\d])")
@@ -39,11 +39,13 @@ _DOTTED = re.compile(
     r"(?:[^\W\d_]{1,2}\.)+[^\W\d_]|[A-Z]\.[A-Z][a-z]{1,3}|[A-Z][bcdfghj-np-tvwxz]+"
 )
 _ROMAN = re.compile(r"[IVXL]+")
-_UNIT = re.compile(r"[\d½¼¾] ?[b-df-hj-np-tv-xz]{2,4}\Z")
+_UNIT = re.compile(r"[\d½¼¾] ?(?:[b-df-hj-np-tv-xz]{2,4}|in|tabs?|caps?)\Z")
 _SHORTENED = re.compile(r"\S\s+[A-Z][a-z]{1,5}\Z")
 _RUN = re.compile(r"\b([A-Z][a-z]{1,5})\.\s+\w+\Z")
 _INITIALLED = re.compile(r"\b[A-Z]\.\s+\w+\Z")
-_BARE_NUMBER = re.compile(rf"(?:\A|(?:\s(\w+)\.|[:{STOPS}])\s+)\d{{1,2}}\Z")
+_BARE_NUMBER = re.compile(rf"(?:\A|(?:(\s?)([\w.]+)\.|[:{STOPS}])\s+)\d{{1,2}}\Z")
+_LONGEST_CITATION = 1000
+_CHESS_MOVE = re.compile(r"[KQRBN][a-h]?x?[a-h][1-8]\b|O-O")
 _DEGREES = "°C", "°F"
 _SURE_START = re.compile(rf"[{re.escape(OPENERS.replace('[', ''))}{INVISIBLE}]*([^\W\d_]\w*)")
 _PAIRS = {
@@ -74,8 +76,7 @@ _PAIRED = re.compile(  # it opens with one class of characters, which is searche
 
 
 def find_cuts(text: str, lang: str) -> list[int]:
-    """Where the second and later sentences start. A quotation or a bracket stays whole, and a
-    citation stays with the sentence that it backs."""
+    """Where the second and later sentences start. A quotation or a bracket stays whole."""
     if lang == "el":
         text = text.translate(_GREEK_QUESTION)
     inside = Spans(paired(text)[0])
@@ -95,7 +96,7 @@ def find_cuts(text: str, lang: str) -> list[int]:
             before = text[max(opened, end.start() - 30) : end.start()]
             if _ends(before, end[1], end[2], text[cut : cut + 60], lang, text[opened].islower()):
                 cuts.append(cut)
-    return [cut for cut in cuts if not opens_with_citation(text, cut)]
+    return _without_citations(text, cuts)
 
 
 def ends_surely(sentence: str, lang: str) -> bool:
@@ -110,9 +111,7 @@ def ends_surely(sentence: str, lang: str) -> bool:
 
 def starts_surely(sentence: str) -> bool:
     word = _SURE_START.match(sentence)
-    if word is None or word[1].islower() or sentence[word.end() :][:1] == ".":
-        return False
-    return not opens_with_citation(sentence)
+    return word is not None and not word[1].islower() and sentence[word.end() :][:1] != "."
 
 
 def paired(text: str) -> tuple[list[Range], bool]:
@@ -166,6 +165,15 @@ class Spans:
         return index >= 0 and self.ends[index] > start
 
 
+def _without_citations(text: str, cuts: list[int]) -> list[int]:
+    """From the last one back, since a citation may itself have been cut, as "Pub. L. No. 4" is."""
+    kept = [len(text)]
+    for cut in reversed(cuts):
+        if not leans_back(text[cut : min(kept[-1], cut + _LONGEST_CITATION)]):
+            kept.append(cut)
+    return kept[:0:-1]
+
+
 def _is_note(text: str, end: re.Match[str], note: re.Match[str]) -> bool:
     """Whether a number after a stop is a footnote's, as in "It fell.4 Rome" or "fell. 4 The"."""
     if len(end[1]) > 1:
@@ -184,7 +192,8 @@ def _ends(
     following = _NEXT.match(after)
     if following is None or (after[0] in ",;:)]}!?" or (after[0] == "." and after[1] in ". ")):
         return False
-    if after[0] in DASHES:  # it may end or resume someone's speech
+    # A dash may end or resume someone's speech, or name who is quoted.
+    if after[0] in DASHES or (after[0] in "-~" and closing[:1] in ('"', "”")):
         return False
     next_word = following[2].rstrip(".") if len(following[2]) > 2 else following[2]
     word = _LAST_WORD.findall(before)[0].strip("'’.-")
@@ -198,6 +207,8 @@ def _ends(
     starts = not lower or (
         not closing and (uncased or (stop == "." and next_word in words.SUBJECTS))
     )
+    if word.isdigit() and _CHESS_MOVE.match(after):
+        return False
     if "." in stop[1:] or stop == "…" or before.rstrip().endswith(" ."):
         return next_word[0].isupper() and next_word != "I"
     if stop != ".":
@@ -234,11 +245,13 @@ def _ends(
 
 
 def _is_bare_number(before: str, lang: str) -> bool:
-    """Whether it numbers what follows. That of "in Fig. 4" or "on Jan. 5" doesn't."""
+    """Whether it numbers what follows. That of "in Fig. 4" or "J.A. 5" doesn't."""
     if not (number := _BARE_NUMBER.search(before)):
         return False
-    counted = words_in(lang).before_labels | words.SHORT_MONTHS | {"p", "pp"}
-    return (number[1] or "").lower() not in counted
+    inner, word = number[1], number[2] or ""
+    if word.lower() in words_in(lang).before_labels | words.SHORT_MONTHS | {"p", "pp"}:
+        return not inner  # "Fig. 4." opens its caption
+    return not _DOTTED.fullmatch(word)
 
 
 def _is_particle(word: str, next_word: str, lang: str) -> bool:
@@ -260,8 +273,8 @@ def _in_a_run(before: str, next_word: str) -> bool:
 def _is_abbreviation(word: str, lang: str) -> bool:
     if len(word) == 1:
         return word.isupper() or word.islower()
-    if lang == "en" and word in words.WHOLE:
-        return False
+    if lang == "en" and word in words.WHOLE | words.SHORT_NAMES:
+        return word in words.SHORT_NAMES
     if _DOTTED.fullmatch(word) or (lang in SHORTENED and SHORTENED[lang].search(word)):
         return True
     if lang == "pt" and _ROMAN.fullmatch(word):  # sentencex lists these, but they end sentences

@@ -49,6 +49,7 @@ def test_a_doc_that_lost_its_user_data_is_ordered_as_before(oracle):
         "Note: Step {} went well. Step {} went well.\n",
         "> Step {} went well.\n> Step {} went well.\n",
         'Step 9 said, "Step 8 did. Step 7 did." Step {} did. Step {} did.',
+        "Step 9 did. See Roe v Doe at 8. Step {} did. Step {} did.",
         "**Step 9 did. Step 8 did.** Step {} did. Step {} did.",
         '<a href="x">Step 9 did. Step 8 did.</a> Step 9 did. Step {} did. Step {} did.',
     ],

@@ -39,8 +39,17 @@ TEXTS = [
     "It was void. Acme Co. v. Doe, 12 F. Supp. 2d 45 (D. Md. 1994) (per curiam). |Ohio paid.",
     "Ohio sued. 42 U.S.C. § 1983. |It lost. Fed. R. Civ. P. 12(b)(6). |It paid. Doe, supra, at 4.",
     "Ants walk. (Wilson, 1971). |Bees dance. (Frisch et al. 1967: 12) We saw it. (R. at 12.) |Go.",
-    "Ants walk. See, e.g., Wilson (1971). |Bees dance. Cf. Frisch. |See you soon. |(Ann left.)",
+    "Ants walk. See, e.g., Wilson (1971). |Bees dance. Cf. Frisch. |See you soon. |(It was late.)",
     "Ohio sued. |Roe v. Doe, 4 U.S. 12 (1800), held so. |Brown v. Board did not. |Idaho paid.",
+    "She was fired. Compl. ¶ 12. |He denied it. Tr. 45:3-12. |He left. J.A. 45. |We agree.",
+    "It is barred. Roe v. Doe, 2020 WL 12, at *3 (Md. 2020) (quoting Poe (2007)). |We agree.",
+    "It is late. In re Doe, 1 F.3d 2, cert. denied, 540 U.S. 1. |So is Roe v. The Queen.",
+    "Speech is free. U.S. Const. amend. I. |It acted. Pub. L. No. 111-148. |We agree.",
+    "She sues under N.Y. Gen. Bus. Law § 349. |Love is patient. 1 Cor. 13:4. |Paul wrote it.",
+    'She asks, "Is it so?" (45). |His essay "What Is Art?" (1897) is dull. (Emphasis added.)',
+    '"Stay hungry." - Steve Jobs. |We did. |Install Python 3.12. |Press F5. |Born in 1950.',
+    "White won after 12. Bxf7+ Kxf7 13. Ng5+ Kg8. |Black tried 14... Qe7 in vain. |He lost.",
+    "Start Vit. D and 1 tab. PO daily. |Coun. Smith has a 13 in. MacBook. |Man. City won.",
 ]
 
 
@@ -55,6 +64,27 @@ def test_cuts(marked, space):
 def test_a_citation_that_opens_a_paragraph_stays(kind):
     text = "The court said so.\n\nSee Roe v. Doe, 123 U.S. 456 (1990). Ohio appealed. It lost.\n"
     assert [leaf.held for leaf in read(text, "en", kind)][1:] == [True, False, False]
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "!Governing Law. |Ohio law governs it. |Each party waives a jury.",
+        "!Lemma 3.1 (Zorn). |Every chain has a bound. |So it holds. |!Q.E.D.",
+        "!Background. |Asthma is common. |!Methods. |We enrolled adults. |No one died.",
+        "![0012] The device has a housing. |The housing is round.",
+        "!¶ 12 The trial court erred. |We reverse.",
+        "!CUPERTINO, Calif., Jan. 30, 2025 /PRNewswire/ -- Apple grew. |Margins held.",
+        "!CUPERTINO, Calif.--(BUSINESS WIRE)--Apple grew. |Margins held.",
+        "Start Visual Studio. |(Optional) Pin it to the bar. |Open a file.",
+        "!Section 5.2 Governing Law. |Ohio law governs it. |Each party waives a jury.",
+        "Yes. |We met at noon. |Thanks. |It was fun.",
+    ],
+)
+def test_a_heading_or_number_in_running_text_stays(marked):
+    """Here ! marks a sentence that is held."""
+    leaves = read(marked.replace("!", "").replace("|", ""), "en")
+    assert " |".join("!" * leaf.held + leaf.text for leaf in leaves) == marked
 
 
 def test_a_citation_in_italics_stays_with_its_claim():
