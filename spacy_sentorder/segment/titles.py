@@ -13,6 +13,8 @@ LONGEST_TITLE = 14
 
 _SHORT_TITLE = 4
 _LOWEST_LEVEL = 9
+_CUE = re.compile(r"[^a-z()]{1,40}\((?:[A-Z]\.){2,3}\)")
+"""As in "MARY (V.O.)", whose stop ends no sentence."""
 _LIST_MARKER = re.compile(r"[^\s>–—\ufeff]")
 
 
@@ -24,7 +26,7 @@ def settle_lines(text: str, leaves: Sequence[Leaf]) -> list[Leaf]:
     # The line ends before each leaf and after the last, where the text's edges count as two.
     breaks = [2, *(len(LINE_END.findall(text, a.end, b.opens)) for a, b in pairwise(leaves)), 2]
     listed = [bool(_LIST_MARKER.search(text, leaf.opens, leaf.start)) for leaf in leaves] + [False]
-    stopped = [has_stop(leaf.text) for leaf in leaves]
+    stopped = [has_stop(leaf.text) and not _CUE.fullmatch(leaf.text) for leaf in leaves]
     running = 0 in breaks
     spaced_out = min(breaks) > 1
     punctuated = 2 * sum(stopped) >= sum(bool(leaf.text) for leaf in leaves[1:])

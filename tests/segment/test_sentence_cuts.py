@@ -87,6 +87,12 @@ def test_a_heading_or_number_in_running_text_stays(marked):
     assert " |".join("!" * leaf.held + leaf.text for leaf in leaves) == marked
 
 
+def test_a_scripts_headings_and_cues_are_fixed():
+    text = "INT. HALL - DAY\n\nMary enters. She is tired.\n\nMARY (V.O.)\nI left. I never asked.\n"
+    expected = ["", "Mary enters.", "She is tired.", "", "I left.", "I never asked."]
+    assert [leaf.text for leaf in read(text, "en")] == expected
+
+
 def test_a_citation_in_italics_stays_with_its_claim():
     leaves = read("It was unlawful. *Id.* at 460. Ohio appealed.\n", "en", "markdown")
     assert [leaf.text for leaf in leaves] == ["It was unlawful. Id. at 460.", "Ohio appealed."]
