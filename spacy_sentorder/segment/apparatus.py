@@ -9,7 +9,7 @@ from .bibliography import has_year, is_entry, may_open_entry
 from .labels import label_length
 from .lines import EMOJI, LINE_END
 from .tree import Leaf
-from .words import UNTITLED
+from .words import COMMANDS, TOPICS
 from .wraps import is_title
 
 _MOST_PARTS = 10
@@ -36,6 +36,7 @@ _NUMBERED = re.compile(
     r" \d[\d.]*(?: \([^()]{1,40}\))?",
     re.IGNORECASE,
 )
+_NOUN = re.compile(r"..(?:[st]ion|ment|[ae]nce|ure|it(?:y|ie))s?\Z")
 _TITLE = re.compile(r"(?:[^\W\d]+[ ,;'’&/-]+){0,5}[^\W\d]+(\.?)")
 
 
@@ -103,22 +104,23 @@ def _prefixed(
 
 
 def _run_in_headings(leaves: Sequence[Leaf], first: int, opens: Sequence[bool]) -> list[int]:
-    """Such as "Governing Law." or "Lemma 3 (Zorn).", at the start of a line that goes on. An
-    abstract that opens so has more of them."""
+    """Such as "Governing Law." or "Lemma 3 (Zorn).", at the start of a line that goes on in
+    ordinary case. An abstract that opens so has more of them."""
     if not _is_heading(leaves[first].text):
         return []
     line = takewhile(lambda i: not opens[i], range(first + 1, len(leaves)))
-    return [index - 1 for index in line if _is_heading(leaves[index - 1].text)]
+    ordinary = (i for i in line if leaves[i].text and not is_title(leaves[i].text.split()))
+    return [index - 1 for index in ordinary if _is_heading(leaves[index - 1].text)]
 
 
 def _is_heading(sentence: str) -> bool:
-    if not (sentence[:1].isupper() and sentence.endswith(".")):
-        return False
-    words = sentence.split(None, 9)
     number = _NUMBERED.match(sentence)
-    rest = sentence[number.end() :].strip(". ") if number else sentence
-    titled = is_title(words) and words[0].rstrip(".,") not in UNTITLED
-    return not rest or (titled and bool(_TITLE.fullmatch(rest)))
+    rest = sentence[number.end() :].lstrip(". ") if number else sentence
+    if not (rest.endswith(".") and _TITLE.fullmatch(rest) and is_title(words := rest.split())):
+        return bool(number) and not rest
+    topic = words[-1][:-1].lower()
+    named = topic in TOPICS or _NOUN.search(topic) or (len(words) == 1 and rest.isupper())
+    return bool(number or (named and words[0] not in COMMANDS))
 
 
 def _is_clause_title(pair: Sequence[Leaf], ends_line: bool) -> bool:

@@ -8,33 +8,40 @@ from .words import IN_CITATIONS
 
 _SURE = re.compile(
     r"""[*_]? (?: Cf\.\s | (?:See\s(?:also\s)?)? (?:[Ii]d|[Ii]bid|(?:[Oo]p|[Ll]oc)\.\scit)\. )
-    | [IVXL]+\.\s*\Z                                                  # the end of one""",
+    | \( (?: See\s | Applause | Laughter | (?:Emphasis|Italics|Citations?|Footnotes?)\s )
+    | [IVXL]+\.\s*\Z                              # the end of "Const. amend. I." """,
     re.VERBOSE,
 )
 _SIGNAL = re.compile(r"(?:\bSee|(?:\ABut|;)\ssee)(?:\s(?:also|generally))?")
 _NUMBER = re.compile(r"\d|\.\s[IVXL]+\.")
-_MARK = re.compile(r"[§¶]|[A-Za-z]\.[,\s]*\w|\b(?:at|v)\s|\d:\d|\ASee\s")
-_STEP_LABELS = "(Optional)", "(Recommended)", "(Required)"
+_MARK = re.compile(
+    r"""[§¶] | [A-Za-z]\.(?:,?\s\w|[A-Z]\.|\d[a-z]) | ,\sat\s | \sv\s | \ASee\s
+    | \A[A-Z][a-z]+\s\d+:\d                       # chapter and verse""",
+    re.VERBOSE,
+)
 _BRACKET = re.compile(r"\((?:[^()]|\([^()]*+\))*+\)")
-_LOWER_WORD = re.compile(r"(?<![\w'’.-])[^\W\d_A-ZÀ-Þ]{2,}+(?!\w)")
+_WORD = re.compile(
+    r"(?<![\w'’.-])(?:[^\W\d_A-ZÀ-Þ]{2,}+(?!\w)|[A-Z]++\s[A-Z]++\s)|[\u2e80-\U0002ffff]"
+)
+"""One in lower case, two in capitals, or a character of Chinese or Japanese."""
 
 
 def leans_back(sentence: str) -> bool:
-    return _opens_with_tag(sentence) or _is_citation(sentence)
+    return bool(_SURE.match(sentence)) or _opens_with_tag(sentence) or _is_citation(sentence)
 
 
 def _opens_with_tag(sentence: str) -> bool:
-    """Such as "(Smith 45)" or "(Emphasis added.)", but no whole sentence in brackets."""
-    if not (tag := _BRACKET.match(sentence)) or tag[0] in _STEP_LABELS:
+    """Such as "(Smith 45)", but no label such as "(1)" or "(Optional)", and no sentence."""
+    if not (tag := _BRACKET.match(sentence)):
         return False
-    closed = has_stop(tag[0]) or sentence[tag.end() :].strip() == "."
-    return not closed or tag[0][1].islower() or len([*_plain_words(tag[0])]) < 2
+    rest, numbered = sentence[tag.end() :].strip(), bool(_NUMBER.search(tag[0]))
+    if has_stop(tag[0]) or rest == ".":
+        return numbered and len([*_plain_words(tag[0])]) < 2
+    return not rest or rest[0].islower() or (numbered and not tag[0][1:-1].isdigit())
 
 
 def _is_citation(sentence: str) -> bool:
     """It has names and numbers but no verb, as "Roe v. Doe, 4 U.S. 12 (1800)." and "Tr. 45." do."""
-    if _SURE.match(sentence):
-        return True
     if not _NUMBER.search(sentence):
         return False
     bare = _SIGNAL.sub("See", _BRACKET.sub("", sentence))
@@ -42,4 +49,4 @@ def _is_citation(sentence: str) -> bool:
 
 
 def _plain_words(text: str) -> Iterator[str]:
-    return (word[0] for word in _LOWER_WORD.finditer(text) if word[0] not in IN_CITATIONS)
+    return (word[0] for word in _WORD.finditer(text) if word[0] not in IN_CITATIONS)

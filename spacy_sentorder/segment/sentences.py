@@ -39,10 +39,9 @@ _DOTTED = re.compile(
     r"(?:[^\W\d_]{1,2}\.)+[^\W\d_]|[A-Z]\.[A-Z][a-z]{1,3}|[A-Z][bcdfghj-np-tvwxz]+"
 )
 _ROMAN = re.compile(r"[IVXL]+")
-_UNIT = re.compile(r"[\d½¼¾] ?(?:[b-df-hj-np-tv-xz]{2,4}|in|tabs?|caps?)\Z")
+_UNIT = re.compile(r"[\d½¼¾] ?(?:[b-df-hj-np-tv-xz]{2,4}|in|tab|cap)\Z")
 _SHORTENED = re.compile(r"\S\s+[A-Z][a-z]{1,5}\Z")
 _RUN = re.compile(r"\b([A-Z][a-z]{1,5})\.\s+\w+\Z")
-_INITIALLED = re.compile(r"\b[A-Z]\.\s+\w+\Z")
 _BARE_NUMBER = re.compile(rf"(?:\A|(?:(\s?)([\w.]+)\.|[:{STOPS}])\s+)\d{{1,2}}\Z")
 _LONGEST_CITATION = 1000
 _CHESS_MOVE = re.compile(r"[KQRBN][a-h]?x?[a-h][1-8]\b|O-O")
@@ -193,7 +192,7 @@ def _ends(
     if following is None or (after[0] in ",;:)]}!?" or (after[0] == "." and after[1] in ". ")):
         return False
     # A dash may end or resume someone's speech, or name who is quoted.
-    if after[0] in DASHES or (after[0] in "-~" and closing[:1] in ('"', "”")):
+    if after[0] in DASHES or (after.startswith(("- ", "~")) and closing[:1] in ('"', "”")):
         return False
     next_word = following[2].rstrip(".") if len(following[2]) > 2 else following[2]
     word = _LAST_WORD.findall(before)[0].strip("'’.-")
@@ -225,7 +224,7 @@ def _ends(
         return False
     if word.isdigit() and len(word) < 4 and lang in _DOTTED_ORDINALS:
         return clear and len(word) == 3
-    if (word.isdigit() and _is_bare_number(before, lang)) or before.lstrip() in ("Q", "A"):
+    if (word.isdigit() and _is_bare_number(before, lang)) or before.lstrip() in ("Q", "A", "INT"):
         return False
     if before.endswith(_DEGREES):
         return starts
@@ -251,7 +250,8 @@ def _is_bare_number(before: str, lang: str) -> bool:
     inner, word = number[1], number[2] or ""
     if word.lower() in words_in(lang).before_labels | words.SHORT_MONTHS | {"p", "pp"}:
         return not inner  # "Fig. 4." opens its caption
-    return not _DOTTED.fullmatch(word)
+    cited = not inner or before[: number.start()].rstrip()[-1:].isdigit()  # "540 U.S. 1"
+    return not (cited and _DOTTED.fullmatch(word))
 
 
 def _is_particle(word: str, next_word: str, lang: str) -> bool:
@@ -261,8 +261,6 @@ def _is_particle(word: str, next_word: str, lang: str) -> bool:
 
 def _in_a_run(before: str, next_word: str) -> bool:
     """Shortened words come in runs, as in "Phys. Rev. Lett.", but "Dr. Roth." is none."""
-    if _INITIALLED.search(before) and _INITIALLED.match(f"{next_word} X"):  # "R. Civ. P."
-        return True
     previous = _RUN.search(before)
     if previous and previous[1].lower() not in words.NEVER_LAST | {"st", "gen", "rev"}:
         return True
@@ -273,7 +271,7 @@ def _in_a_run(before: str, next_word: str) -> bool:
 def _is_abbreviation(word: str, lang: str) -> bool:
     if len(word) == 1:
         return word.isupper() or word.islower()
-    if lang == "en" and word in words.WHOLE | words.SHORT_NAMES:
+    if lang == "en" and (word in words.WHOLE or word in words.SHORT_NAMES):
         return word in words.SHORT_NAMES
     if _DOTTED.fullmatch(word) or (lang in SHORTENED and SHORTENED[lang].search(word)):
         return True

@@ -43,7 +43,7 @@ ABBREVIATIONS = _words(
 )
 """Those that sentencex lacks, and that may or may not end a sentence."""
 
-SHORT_NAMES = _words("Admin Atty Bus Cap Comm Coun Dep Dir Elem Hep INT Man Pub Treas Vit Wash")
+SHORT_NAMES = _words("Atty Cap Comm Coun Dep Dir Elem Hep Treas Vit Wash")
 """Abbreviations only when written so."""
 
 WHOLE = _words("Act Add All ID IE May OK Ok art me ok")
@@ -53,21 +53,29 @@ SHORT_MONTHS = _words("jan feb mar apr jun jul aug sep sept oct nov dec")
 
 IN_CITATIONS = _words(
     """
-    aff al amend and app art at cert ch cl cmt denied ed et ex in no of para plc pp pt re rel rev
+    aff al amend and app art at cert ch cl cmt denied ed et ex no of para plc pp pt re rel rev
     sec seq subd supra the vol
     """
 )
 """The only words in lower case that a citation has, outside its brackets."""
 
-UNTITLED = _words(
+COMMANDS = _words(
     """
     Add Ask Call Check Choose Clear Click Close Contact Copy Create Delete Download Edit Enable
     Enter Expand Find Go Install Launch Log Meet Open Press Read Remove Restart Return Run Save See
     Select Set Sign Start Stop Tap Try Type Update Use Visit
-    Good Great Hello Hi No OK Okay Right Sorry Sure Thanks Welcome Well Yeah Yes
     """
 )
-"""These open a command or a reply, so "Start Visual Studio." and "Yes." are no titles."""
+"""With one of these, "Open Preferences." is a sentence and no title."""
+
+TOPICS = _words(
+    """
+    aim aims analysis background costs data design dividend fees findings law materials method
+    methods model notice notices objective objectives outlook overview participants purpose
+    results revenue scope setting setup summary taxes term terms title waiver warranty work
+    """
+)
+"""Headings often end in these, or in a noun that its ending gives away."""
 
 SUBJECTS = _words("he i it she so then they we you")
 """In text that is otherwise capitalised, only these start a sentence in lower case."""

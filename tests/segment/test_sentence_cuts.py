@@ -49,7 +49,12 @@ TEXTS = [
     'She asks, "Is it so?" (45). |His essay "What Is Art?" (1897) is dull. (Emphasis added.)',
     '"Stay hungry." - Steve Jobs. |We did. |Install Python 3.12. |Press F5. |Born in 1950.',
     "White won after 12. Bxf7+ Kxf7 13. Ng5+ Kg8. |Black tried 14... Qe7 in vain. |He lost.",
-    "Start Vit. D and 1 tab. PO daily. |Coun. Smith has a 13 in. MacBook. |Man. City won.",
+    "Start Vit. D and 1 tab. PO daily. |Coun. Smith has a 13 in. MacBook.",
+    "Sort these. |(1) We read. |(B) We wrote. |Open it. |(Windows) Run it. |(Nobody came.)",
+    "Mix it. |Bake at 350. |Meet at 10:30. |Install Node.js 20. |Died in St. Louis in 1950.",
+    "THE SHOP OPENED. |WE MET AT 5 P.M. ON MONDAY. |WE LEFT AT 10:30.",
+    "Log in as Admin. |Open 2 tabs. |He met George W. Bush. |U.S. troops left.",
+    "We list two. |1. He lives in the U.S. 2. She does not.",
 ]
 
 
@@ -78,6 +83,10 @@ def test_a_citation_that_opens_a_paragraph_stays(kind):
         "!CUPERTINO, Calif.--(BUSINESS WIRE)--Apple grew. |Margins held.",
         "Start Visual Studio. |(Optional) Pin it to the bar. |Open a file.",
         "!Section 5.2 Governing Law. |Ohio law governs it. |Each party waives a jury.",
+        "!HAMLET. |To be or not to be. |That is the question.",
+        "Open Preferences. |Pick a theme.",
+        "Wow. |That was close. |Really. |I nearly fell.",
+        "WE SIGN THE AGREEMENT. |YOU AGREE TO THIS. |IT IS FREE.",
         "Yes. |We met at noon. |Thanks. |It was fun.",
     ],
 )
@@ -103,6 +112,7 @@ def test_a_citation_in_italics_stays_with_its_claim():
     [
         ("de", "Am 3. Mai kam z.B. Dr. Roth. |Es war 1990. |Dann ging er."),
         ("zh", "你好。|“我们走。”|他说！|好"),
+        ("zh", "下雨了。|会议在8:00开始。|比分是2:1。"),
         ("hi", "वह आया। |हम गए।"),
         ("el", "Τι κάνεις; |Καλά."),
     ],
