@@ -14,17 +14,21 @@ FIELDS = [
     ("section", int),
     ("opens", int),  # 1 if it is the first of its section
     ("salience", float),  # NaN where the text has no summary
+    ("passage", bool),  # whether it is a whole paragraph, which is read at greater length
 ]
 _ONE_SECTION = 15
 """A text that names no sections is taken to be a single one, up to this many sentences."""
 
 
 def describe(
-    n: int, sections: Sequence[int] | None = None, salience: Sequence[float] | None = None
+    n: int,
+    sections: Sequence[int] | None = None,
+    salience: Sequence[float] | None = None,
+    passages: bool = False,
 ) -> Truth:
     """An intact text of n sentences. `sections` holds the index of each one's first sentence."""
     truth = np.zeros(n, dtype=FIELDS)
-    truth["place"] = np.arange(n)
+    truth["place"], truth["passage"] = np.arange(n), passages
     truth["salience"] = np.nan if salience is None else salience
     if sections is None:
         truth["opens"] = UNKNOWN

@@ -1,7 +1,7 @@
 """What the two components share: running, training and scoring a model over sets of sentences."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import chain
+from itertools import chain, compress
 from pathlib import Path
 from typing import Any, NamedTuple, Self, cast
 
@@ -26,6 +26,7 @@ from ..ml.listener import find_upstream
 from ..ml.losses import mean_loss
 from ..ml.shim import weights_beside
 from ..nn.base import own_precision
+from ..segment.normalization import Passage
 from .languages import without_foreign
 from .sets import ScoredSet
 
@@ -224,6 +225,9 @@ class SentenceSetPipe(TrainablePipe):
             if network and network.teacher_forced:
                 order = true_order(truth)
                 members, truth = [members[index] for index in order], truth[order]
+            for index in compress(members, truth["passage"]):
+                own = sentences[index]
+                sentences[index] = own._replace(normal=Passage(own.normal))
             if len(members) > 1:
                 sets.append([sentences[index].moved_to(example.predicted) for index in members])
                 truths.append(truth)

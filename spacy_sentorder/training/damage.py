@@ -31,6 +31,8 @@ class Text(NamedTuple):
         record: dict[str, Any] = {"sentences": self.sentences}
         if self.truth["opens"][0] != UNKNOWN:
             record["sections"] = np.flatnonzero(self.truth["opens"]).tolist()
+        if self.truth["passage"].all():
+            record["unit"] = "paragraph"
         return record
 
 

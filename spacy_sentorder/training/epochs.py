@@ -8,7 +8,7 @@ from itertools import count, islice
 import numpy as np
 
 from ..nn.batching import batch_by_size
-from ..segment.normalization import normalize
+from ..segment.normalization import Passage, normalize
 from .damage import Text, cut_runs, damaged
 from .junk import junk
 
@@ -53,7 +53,8 @@ class Sampler:
 def shuffled(text: Text, rng: np.random.Generator) -> Text:
     """As a network must be given it."""
     sentences, truth = text.take(rng.permutation(len(text.sentences)).tolist())
-    return Text([*map(normalize, sentences)], truth)
+    normal = zip(map(normalize, sentences), truth["passage"], strict=True)
+    return Text([Passage(own) if whole else own for own, whole in normal], truth)
 
 
 def count_words(text: Text) -> int:

@@ -20,7 +20,7 @@ from .damage import Text, cut_runs
 Record = dict[str, Any]
 
 _URL = re.compile(r"https?:|www\.|github\.")
-_HEAD, _TAIL = 48, 16
+_HEAD, _TAIL = 96, 32
 """The words that are kept of a paragraph's start and end. A model reads no more in training."""
 
 
@@ -106,7 +106,7 @@ def _units(record: Record) -> list[Text]:
     words = (" ".join(paragraph).split() for paragraph in paragraphs_of(record))
     units = [" ".join(own[:_HEAD] + own[_HEAD:][-_TAIL:]) for own in words]
     sections = [bisect_left(record["paragraphs"], own) for own in record.get("sections", [0])]
-    return [Text(units, describe(len(units), sections))]
+    return [Text(units, describe(len(units), sections, passages=True))]
 
 
 def _body(record: Record) -> list[Text]:

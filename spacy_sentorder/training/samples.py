@@ -29,7 +29,8 @@ def read_texts(path: Path, nlp: Language) -> Iterator[Text]:
     for sentences, record in read_corpus(path, nlp):
         summary = summary_of(record)
         salience = true_salience(sentences, summary).tolist() if sentences and summary else None
-        yield Text(sentences, describe(len(sentences), starts_of(record, "sections"), salience))
+        sections, passages = starts_of(record, "sections"), record.get("unit") == "paragraph"
+        yield Text(sentences, describe(len(sentences), sections, salience, passages))
 
 
 def read_plain_texts(path: Path, nlp: Language) -> Iterator[Text]:

@@ -50,7 +50,10 @@ def test_a_source_is_capped_while_others_are_left(mix):
     ("form", "expected"),
     [
         ("paragraphs", [{"sentences": [*"cde"]}, {"sentences": [*"fgh"]}]),
-        ("units", [{"sentences": ["a b", "c d e", "f g h"], "sections": [0, 1]}]),
+        (
+            "units",
+            [{"sentences": ["a b", "c d e", "f g h"], "sections": [0, 1], "unit": "paragraph"}],
+        ),
         ("bodies", [{"sentences": [*"cdefgh"], "sections": [0], "summary": [*"ab"]}]),
     ],
 )

@@ -18,10 +18,13 @@ from spacy_sentorder.annotations.examples import true_ranks
 from spacy_sentorder.cli.workflow import export
 from spacy_sentorder.ml.architectures import set_calibration
 from spacy_sentorder.nn.encoder import Encoder
+from spacy_sentorder.nn.tokenizer import PieceTokenizer
 from spacy_sentorder.nn.trainer import Trainer
-from spacy_sentorder.training.corpus import Corpus
-from spacy_sentorder.training.damage import damaged
-from spacy_sentorder.training.samples import read_corpus, read_texts
+from spacy_sentorder.segment.normalization import Passage
+from spacy_sentorder.training.corpus import Corpus, create_corpus
+from spacy_sentorder.training.damage import Text, damaged
+from spacy_sentorder.training.epochs import shuffled
+from spacy_sentorder.training.samples import read_corpus, read_plain_texts, read_texts
 
 TEXTS = counted_texts(200)
 
@@ -252,3 +255,15 @@ def test_bad_corpora_are_named(tmp_path, nlp, name, content, message):
     (tmp_path / name).write_bytes(content)
     with pytest.raises(ValueError, match=message):
         list(Corpus(tmp_path / name)(nlp))
+
+
+@pytest.mark.parametrize("unit, kind", [("paragraph", Passage), ("sentence", str)])
+def test_paragraphs_are_trained_on_as_they_are_later_read(unit, kind, make_nlp, write, monkeypatch):
+    record = {"sentences": ["We left. It rained.", "We came back. It was dry."], "unit": unit}
+    nlp, path, seen = make_nlp(), write("units.jsonl", json.dumps(record)), set()
+    pieces = PieceTokenizer.pieces
+    monkeypatch.setattr(PieceTokenizer, "pieces", lambda t, s: seen.add(type(s)) or pieces(t, s))
+    nlp.update([*create_corpus(path, train=True, lowercase=1.0)(nlp)])
+    assert seen == {kind}
+    [packed] = (Text.from_plain(*text.to_plain()) for text in read_plain_texts(path, nlp))
+    assert {*map(type, shuffled(packed, np.random.default_rng(0)).sentences)} == {kind}
