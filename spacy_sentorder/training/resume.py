@@ -37,6 +37,21 @@ def create_step_counter() -> Callable[[Language, dict[str, Any]], None]:
     return count_steps
 
 
+@registry.loggers("spacy_sentorder.keep_run.v1")
+def create_keeper(path: str, logger: Callable[..., Any]) -> Callable[..., Any]:
+    """Write a resumed run back at once. spaCy deletes its output's model-last just before it sets
+    up the logger, and would save nothing until the first evaluation had ended."""
+
+    def keep_run(nlp: Language, *streams: Any) -> Any:
+        training = nlp.config["training"]
+        training["logger"] = training["logger"]["logger"]  # what is saved has the user's own
+        if not Path(path).exists():
+            nlp.to_disk(path)
+        return logger(nlp, *streams)
+
+    return keep_run
+
+
 @registry.callbacks("spacy_sentorder.resume.v1")
 def create_resume(path: Path | None) -> Callable[[Language], Language]:
     """Set the data, the schedule and the step limit for a new run or the rest of an old one."""
@@ -58,6 +73,9 @@ def create_resume(path: Path | None) -> Callable[[Language], Language]:
         training["eval_frequency"] = left // ceil(left / asked["eval_frequency"])
         training["batcher"]["skip"] = nlp.meta[_STEPS] = done
         training["optimizer"]["learn_rate"].update(steps=steps, skip=done)
+        if path is not None:
+            keeper = {"@loggers": "spacy_sentorder.keep_run.v1", "path": str(path)}
+            training["logger"] = keeper | {"logger": training["logger"]}
         return nlp
 
     return resume

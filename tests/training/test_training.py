@@ -147,6 +147,20 @@ def test_a_resumed_run_takes_the_same_steps_as_a_whole_one(run, tmp_path, monkey
         run("finetune", last)
 
 
+def test_a_resumed_run_is_on_disk_before_it_reads_its_corpus(run, tmp_path, monkeypatch):
+    before, last = run("finetune", {"training.max_steps": 3}), tmp_path / "out/model-last"
+    found, read = [], Corpus.__call__
+
+    def look(self, nlp):
+        found.append(spacy.load(last))
+        yield from read(self, nlp)
+
+    monkeypatch.setattr(Corpus, "__call__", look)
+    after = run("finetune", {"training.max_steps": 6, "paths.resume": str(last)})
+    assert all(torch.equal(weights(own), weights(before)) for own in found[:2]) and len(found) > 1
+    assert after.config["training"]["logger"] == before.config["training"]["logger"]
+
+
 def test_the_end_of_a_run_is_evaluated(run, tmp_path):
     run("finetune", {"training.max_steps": 40})
     assert spacy.load(tmp_path / "out/model-best").meta["sentorder_steps"] > 40
