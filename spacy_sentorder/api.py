@@ -12,13 +12,13 @@ from .annotations import summary
 from .annotations.boundaries import store_leaves
 from .annotations.cache import text_of
 from .annotations.constraints import set_rules
-from .annotations.sentences import check_sentences, is_blank, make_doc, sentence_bounds
+from .annotations.sentences import PASSAGES, check_sentences, is_blank, make_doc, sentence_bounds
 from .annotations.sets import ordered_sets
 from .components.base import SentenceSetPipe
 from .components.orderer import SentenceOrderer
 from .components.pipelines import ORDERER, POSITIONS, blank_pipeline, load_models
 from .components.positions import reader_of
-from .components.units import PASSAGES, order_apart
+from .components.units import order_apart
 from .decode.rules import Rule
 from .segment.choices import check_choice
 from .segment.formats import read

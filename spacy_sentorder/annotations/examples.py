@@ -8,7 +8,7 @@ from spacy.training import Example
 from spacy.vocab import Vocab
 
 from ..decode.scores import Ints
-from .sentences import join_sentences
+from .sentences import PASSAGES, join_sentences
 from .truth import Truth, describe, true_order
 
 _TRUTH = "sentorder_truth"
@@ -25,6 +25,8 @@ def shuffled_example(
     predicted = join_sentences(vocab, (sentences[index] for index in shuffle.tolist()))
     reference = predicted.copy()
     reference.user_data[_TRUTH] = (describe(len(sentences)) if truth is None else truth)[shuffle]
+    if truth is not None and truth["passage"].all():
+        predicted.user_data[PASSAGES] = True
     return Example(predicted, reference)
 
 

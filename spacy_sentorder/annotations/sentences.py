@@ -17,6 +17,9 @@ from ..segment.tree import Leaf, settle_gaps
 from .boundaries import plan_split, split_doc, store_leaves, stored_leaf
 from .cache import once_per_doc, per_doc, text_of
 
+PASSAGES = "sentorder_passages"
+"""In the `user_data` of a Doc in which each sentence stands for a paragraph or section."""
+
 _CONTENT_START = re.compile(r"[^\s\ufeff]").search
 _AFTER_COMMENT = re.compile(r"(?<!\\)%(?![\dA-F]{2}|[%}]).*+\n")
 _QUOTED_LINE = re.compile(r"[\r\n][ \t>]*")

@@ -3,7 +3,14 @@
 from itertools import chain, takewhile
 
 from ..annotations.cache import text_of
-from ..annotations.sentences import Sentence, find_leaves, find_sentences, join_sentences, leaves_of
+from ..annotations.sentences import (
+    PASSAGES,
+    Sentence,
+    find_leaves,
+    find_sentences,
+    join_sentences,
+    leaves_of,
+)
 from ..decode.calibration import Scales
 from ..decode.scores import MAX_ORDERED
 from ..judge.groups import LONG_SET, find_groups, with_groups
@@ -13,9 +20,6 @@ from ..segment.siblings import Siblings
 from ..segment.writer import arrange, placed
 from .base import Job, Scored, SentenceSetPipe
 from .sets import ScoredSet
-
-PASSAGES = "sentorder_passages"
-"""In the `user_data` of a Doc in which each sentence stands for a paragraph or section."""
 
 
 def read_orders(

@@ -7,11 +7,14 @@ from sys import maxsize
 
 import numpy as np
 from spacy.language import Language
+from spacy.tokens import Doc
 
+from ..annotations.sentences import PASSAGES, make_doc
 from ..components.pipelines import ORDERER, POSITIONS, factories
+from ..decode.scores import Ints
 from ..training.metrics import METRICS, WINDOWS, calibration_error, order_metrics
 from ..training.samples import Sample
-from .common import Results, Row, at_least, estimate, process
+from .common import Results, Row, at_least, estimate
 
 _ORDERS = {ORDERER: "sent_order", POSITIONS: "ppd_order"}
 _LENGTHS = {
@@ -30,15 +33,10 @@ def evaluate_order(nlp: Language, samples: Sequence[Sample]) -> Results:
     """Each metric's mean over texts, for each component; for the first, by length and source."""
     scored: dict[str, list[Row]] = {name: [] for name in _ORDERS if name in factories(nlp)}
     samples = at_least(2, samples)
-    texts = [sample.sentences for sample in samples]
     rng = np.random.default_rng(0)
-    all_ranks = [rng.permutation(len(text)) for text in texts]
-    # On one line, so that a sentence's own line breaks can't make paragraphs.
-    shuffled = (
-        [" ".join(text[rank].split()) for rank in ranks]
-        for text, ranks in zip(texts, all_ranks, strict=True)
-    )
-    for doc, ranks in zip(process(nlp, shuffled), all_ranks, strict=True):
+    all_ranks = [rng.permutation(len(sample.sentences)) for sample in samples]
+    shuffled = (_shuffled(nlp, *own) for own in zip(samples, all_ranks, strict=True))
+    for doc, ranks in zip(nlp.pipe(shuffled), all_ranks, strict=True):
         for name, rows in scored.items():
             order = doc._.get(_ORDERS[name])
             sizes = {"n": len(ranks), "mismatch": len(order) != len(ranks)}
@@ -59,6 +57,14 @@ def evaluate_order(nlp: Language, samples: Sequence[Sample]) -> Results:
     for source in sorted({*sources}) if 1 < len({*sources}) <= _MOST_SOURCES else ():
         results[f"  {source}"] = summarise([*compress(rows, (own == source for own in sources))])
     return results
+
+
+def _shuffled(nlp: Language, sample: Sample, ranks: Ints) -> Doc:
+    # On one line, so that a sentence's own line breaks can't make paragraphs.
+    doc = make_doc(nlp, (" ".join(sample.sentences[rank].split()) for rank in ranks))
+    if sample.of_paragraphs:
+        doc.user_data[PASSAGES] = True
+    return doc
 
 
 def _whole(order: list[int], n: int, rng: np.random.Generator) -> list[int]:

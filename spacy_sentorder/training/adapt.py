@@ -19,6 +19,7 @@ from .samples import Sample
 LEAST_TEXTS = 10
 _HELD_OUT_SHARE, _MOST_HELD_OUT = 0.15, 300
 _EPOCHS, _MOST_STEPS = 2, 800
+_KEPT = "summary", "sections", "unit"
 
 
 def hold_out(texts: Sequence[Sample]) -> tuple[list[Sample], list[Sample]]:
@@ -50,10 +51,7 @@ def adapt(
         corpus = Path(folder, "texts.jsonl")
         srsly.write_jsonl(
             corpus,
-            (
-                {k: record.get(k) for k in ("summary", "sections")} | {"sentences": sentences}
-                for sentences, record in texts
-            ),
+            ({k: own.record.get(k) for k in _KEPT} | {"sentences": own.sentences} for own in texts),
         )
         overrides = {
             "model.name": model,

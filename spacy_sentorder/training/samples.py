@@ -24,13 +24,18 @@ class Sample(NamedTuple):
     record: dict[str, Any]
     """The other fields that came with them."""
 
+    @property
+    def of_paragraphs(self) -> bool:
+        return self.record.get("unit") == "paragraph"
+
 
 def read_texts(path: Path, nlp: Language) -> Iterator[Text]:
-    for sentences, record in read_corpus(path, nlp):
+    for sample in read_corpus(path, nlp):
+        sentences, record = sample
         summary = summary_of(record)
         salience = true_salience(sentences, summary).tolist() if sentences and summary else None
-        sections, passages = starts_of(record, "sections"), record.get("unit") == "paragraph"
-        yield Text(sentences, describe(len(sentences), sections, salience, passages))
+        sections = starts_of(record, "sections")
+        yield Text(sentences, describe(len(sentences), sections, salience, sample.of_paragraphs))
 
 
 def read_plain_texts(path: Path, nlp: Language) -> Iterator[Text]:

@@ -16,11 +16,14 @@ from spacy.training.loop import train
 from spacy_sentorder import load, make_doc, order, summarize
 from spacy_sentorder.annotations.examples import true_ranks
 from spacy_sentorder.cli.workflow import export
+from spacy_sentorder.components.pipelines import ORDERER, blank_pipeline
+from spacy_sentorder.evaluation.order import evaluate_order
 from spacy_sentorder.ml.architectures import set_calibration
 from spacy_sentorder.nn.encoder import Encoder
 from spacy_sentorder.nn.tokenizer import PieceTokenizer
 from spacy_sentorder.nn.trainer import Trainer
 from spacy_sentorder.segment.normalization import Passage
+from spacy_sentorder.training.adapt import adapt
 from spacy_sentorder.training.corpus import Corpus, create_corpus
 from spacy_sentorder.training.damage import Text, damaged
 from spacy_sentorder.training.epochs import shuffled
@@ -281,3 +284,20 @@ def test_paragraphs_are_trained_on_as_they_are_later_read(unit, kind, make_nlp, 
     assert seen == {kind}
     [packed] = (Text.from_plain(*text.to_plain()) for text in read_plain_texts(path, nlp))
     assert {*map(type, shuffled(packed, np.random.default_rng(0)).sentences)} == {kind}
+
+
+@pytest.mark.parametrize("unit, kind", [("paragraph", Passage), ("sentence", str)])
+def test_every_trainer_and_scorer_reads_a_record_by_its_unit(unit, kind, tiny, write, monkeypatch):
+    record = {"sentences": ["We left. It rained.", "We came back. It was dry."], "unit": unit}
+    nlp, seen = blank_pipeline(tiny, {ORDERER: {"review": []}}, "en"), []
+    pieces = PieceTokenizer.pieces
+    monkeypatch.setattr(PieceTokenizer, "pieces", lambda t, s: seen.append(type(s)) or pieces(t, s))
+    samples = [*read_corpus(path := write("units.jsonl", json.dumps(record)), nlp)]
+    for use in (
+        lambda: nlp.evaluate([*create_corpus(path)(nlp)]),
+        lambda: evaluate_order(nlp, samples),
+        lambda: [*adapt(tiny, samples, "en", 1, -1)],
+    ):
+        seen.clear()
+        use()
+        assert seen[-2:] == [kind, kind]
