@@ -15,6 +15,12 @@ _SHORT_TITLE = 4
 _LOWEST_LEVEL = 9
 _CUE = re.compile(r"[^a-z()]{1,40}\((?:[A-Z]\.){2,3}\)")
 """As in "MARY (V.O.)", whose stop ends no sentence."""
+_FIRST_SECTION = re.compile(
+    r"""(?:(?:chapter|part|section|article|step)\s)?(?:1|I|one)(?:[.:)]\s|\s[-–—]|\Z).*
+    | (?:1\s)?(?:abstract|introduction|background|overview|preface|(?:executive\s)?summary)""",
+    re.IGNORECASE | re.VERBOSE,
+)
+"""A text that opens with one of these has no title."""
 _LIST_MARKER = re.compile(r"[^\s>–—\ufeff]")
 
 
@@ -56,7 +62,8 @@ def settle_lines(text: str, leaves: Sequence[Leaf]) -> list[Leaf]:
             heading = not i or (breaks[i] > 1 and i < n - 1 and stopped[i + 1])
             # A writer who has markup for headings would have used it on a line that reads as prose.
             heading &= not marked or len(words) <= _SHORT_TITLE or is_title(words)
-            level = heading * (_LOWEST_LEVEL if i else 1)
+            title = not i and (marked or not _FIRST_SECTION.fullmatch(text, leaf.opens, leaf.end))
+            level = heading * (1 if title else _LOWEST_LEVEL)
             settled[i] = leaf._replace(text="", gap="barrier", heading=level, item=False, depth=0)
             if i < n - 1:
                 settled[i + 1] = leaves[i + 1]._replace(gap="barrier")

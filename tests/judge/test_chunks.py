@@ -41,6 +41,19 @@ def test_chunks_cover_the_text_within_the_limit(oracle, blocks, limit, start):
             assert sum(chunk.text.count(block) for chunk in found) == blocks.count(block)
 
 
+@pytest.mark.parametrize(
+    "first, is_title",
+    [
+        *((own, False) for own in ("INTRODUCTION", "1. The Hive", "Chapter One", "Part I: Bees")),
+        *((own, True) for own in ("BEES", "One Day in May", "I Know", "1.5 Million Bees")),
+    ],
+)
+def test_a_plain_text_may_open_with_a_section_and_no_title(oracle, first, is_title):
+    a, b = (" ".join(numbered(n, n + 1)) for n in (0, 100))
+    *_, last = chunks(oracle(f"{first}\n\n{a}\n\nMETHODS\n\n{b}"), max_words=14)
+    assert last._.headings == [first] * is_title + ["METHODS"]
+
+
 def test_headings_cut_first_and_then_changes_of_topic(oracle):
     a, b, c = (" ".join(numbered(*range(n, n + k))) for n, k in ((0, 2), (100, 4), (200, 7)))
     doc = oracle(f"---\nx: y\n---\n# Guide\n\n## `Set_up` {{#s}}\n\n{a}\n\n## Use\n\n{b} {c}")
