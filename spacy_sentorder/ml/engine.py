@@ -39,15 +39,16 @@ class Engine:
         self.network = network
         self.origin = origin
         self.trainer = Trainer(network) if trains else None
-        self.results: WeakKeyDictionary[Doc, dict[tuple[str, ...], Scores]] = WeakKeyDictionary()
+        self.results: WeakKeyDictionary[Doc, dict[Hashable, Scores]] = WeakKeyDictionary()
         self._copies: WeakKeyDictionary[Doc, weakref.ref[Engine]] = WeakKeyDictionary()
 
     def predict(self, sets: Sets) -> list[Scores]:
         """Score each set. A result waits beside its Doc until a second component collects it.
 
-        Sets of the same sentences, such as shuffles of one text, are read once.
+        Sets of the same sentences, such as shuffles of one text, are read once. More is read of a
+        `Passage` than of a sentence with the same text.
         """
-        keys = [tuple(sentence.text for sentence in members) for members in sets]
+        keys = [tuple((own.text, type(own.normal)) for own in members) for members in sets]
         waiting = [self.results.setdefault(s[0].span.doc, {}) if s else {} for s in sets]
         found = [results.pop(key, None) for results, key in zip(waiting, keys, strict=True)]
         new = [index for index, scores in enumerate(found) if scores is None]
