@@ -19,7 +19,7 @@ from ..ml.architectures import checkpoint_bytes
 from ..ml.shim import weights_beside
 from ..nn.checkpoint import FILENAME, dumps, loads
 from ..training.adapt import adapt, hold_out
-from ..training.calibration import calibrate
+from ..training.calibration import Fits, calibrate
 from ..training.pages import read_whole
 from ..training.samples import Sample, read_corpus
 from .run import Run, progress, say, write
@@ -86,7 +86,7 @@ def _train(stages: Iterator[tuple[Language, int]], trial: list[Sample], output: 
     return nlp
 
 
-def calibrate_model(run: Run, limit: int, only_findings: bool) -> None:
+def calibrate_model(run: Run, limit: int, fits: Fits) -> None:
     """Change the folder's pipeline, its checkpoint, or both."""
     folder = Path(run.model)
     saved, exported = (Path(folder, name).is_file() for name in ("config.cfg", FILENAME))
@@ -95,11 +95,11 @@ def calibrate_model(run: Run, limit: int, only_findings: bool) -> None:
     files = run.find()
     run.use_gpu()
     nlp = spacy.load(folder) if saved else run.open(_BOTH)
-    read = read_whole if only_findings else read_corpus
+    read = read_whole if fits == "findings" else read_corpus
     samples = [sample for file in files for sample in read(file, nlp, run.reading)]
     check_readable(nlp, samples, files[0])
     with progress():
-        fitted = calibrate(nlp, samples, limit, only_findings)
+        fitted = calibrate(nlp, samples, limit, fits)
     for name, pipe in nlp.pipeline if saved else ():
         if isinstance(pipe, SentenceSetPipe):
             with weights_beside(folder / name):

@@ -26,7 +26,8 @@ from ..training.adapt import hold_out
 from ..training.samples import read_corpus
 from . import weights
 from .commands import models
-from .models import report
+from .models import calibrate_model, report
+from .options import start_run
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 app.add_typer(weights.app)
@@ -104,9 +105,17 @@ def _train(config: Config, output: Path, gpu_id: int) -> None:
 
 
 @app.command()
-def calibrate(model: Path, dev: Path, limit: int = 1000, quick: int = 0, gpu_id: int = -1) -> None:
+def calibrate(
+    model: Path,
+    dev: Path,
+    limit: int = 1000,
+    quick: int = 0,
+    gpu_id: int = -1,
+    findings: bool = True,
+) -> None:
     """`sentorder calibrate`, on as many texts as QUICK gives, or else LIMIT."""
-    models.calibrate(model, [dev], limit=quick or limit, gpu_id=gpu_id)
+    run = start_run([dev], str(model.resolve()), None, gpu_id, "utf-8", None, None)
+    calibrate_model(run, quick or limit, "all" if findings else "others")
 
 
 @app.command()

@@ -229,9 +229,17 @@ def test_calibration_keeps_false_alarms_to_few_pages():
     samples = [Sample(numbered(*range(6)), {"text": text}) for text in texts]
     before = nlp.get_pipe("sentence_orderer").calibration
     assert found(nlp(texts[1]))
-    after = calibrate(nlp, samples, limit=80, only_findings=True)
+    after = calibrate(nlp, samples, limit=80, fits="findings")
     assert not found(nlp(texts[1]))
     assert after.findings != before.findings and after._replace(findings=before.findings) == before
+
+
+def test_findings_can_be_left_for_a_later_fit():
+    nlp = oracle_pipeline(reorder=False, review=["moves"])
+    texts = [prose([1, 2, 3], [6, 4, 5]) for _ in range(20)]
+    before = nlp.get_pipe("sentence_orderer").calibration
+    after = calibrate(nlp, [Sample(numbered(*range(6)), {"text": t}) for t in texts], fits="others")
+    assert after.findings == before.findings and after.flow != before.flow
 
 
 def test_the_task_scores_whole_files(cli, write, tmp_path):

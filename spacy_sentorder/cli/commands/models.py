@@ -57,7 +57,7 @@ def calibrate(
     from ..models import calibrate_model
 
     run = start_run(texts, str(model.resolve()), lang, gpu_id, encoding, None, text_field)
-    calibrate_model(run, limit, only_findings)
+    calibrate_model(run, limit, "findings" if only_findings else "all")
 
 
 def evaluate(

@@ -1,6 +1,7 @@
 """Fit a pipeline's calibration on held-out texts, as the last step of training."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 import numpy as np
 from spacy.language import Language
@@ -21,9 +22,11 @@ from .summaries import fit_summaries
 _LONGEST = 15
 """In sentences. A longer text is cut into runs, as a long paragraph is when it is checked."""
 
+Fits = Literal["all", "findings", "others"]
+
 
 def calibrate(
-    nlp: Language, samples: Sequence[Sample], limit: int = 1000, only_findings: bool = False
+    nlp: Language, samples: Sequence[Sample], limit: int = 1000, fits: Fits = "all"
 ) -> Calibration:
     """Fit and set each component's numbers, on at most `limit` texts in their true order.
 
@@ -38,8 +41,10 @@ def calibrate(
             weights = network_of(pipe.model) or pipe.model  # often shared
             if weights not in fitted:
                 reader = Reader(nlp, pipe)
-                own = pipe.calibration if only_findings else _fit(reader, usable, limit)
-                fitted[weights] = own._replace(findings=fit_findings(reader, usable, own, limit))
+                own = pipe.calibration if fits == "findings" else _fit(reader, usable, limit)
+                if fits != "others":
+                    own = own._replace(findings=fit_findings(reader, usable, own, limit))
+                fitted[weights] = own
             set_calibration(pipe.model, fitted[weights])
     if not fitted:
         raise ValueError("The pipeline has no sentence_orderer or position_distribution.")
