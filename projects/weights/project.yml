@@ -57,7 +57,7 @@ assets:
   - {dest: "${vars.data}/pages/dev.jsonl.gz", checksum: "16788853963f1be024cab4db01c09f40"}
 
 workflows:
-  base: [base-prose, base-broad, held-out, base-finish]
+  base: [base-prose, base-broad, base-paragraphs, held-out, base-finish]
   sections: [section-head]
   fast: [fast-prose, fast-abstracts, fast-even, fast-genres, lessons, fast-taught, held-out, fast-finish]
 
@@ -90,6 +90,23 @@ commands:
     deps: ["blends/broad.yml", "training/base-prose"]
     outputs: ["training/base-broad"]
 
+  - name: base-paragraphs
+    help: "Train onward, with paragraphs as the units in a quarter of the texts"
+    script:
+      - "${vars.step} verify ${vars.data} wikipedia simplewiki books wikipedia_articles acl arxiv techdocs guides howto news wikipedia_long wikipedia_de wikipedia_fr"
+      - "${vars.step} mix blends/paragraphs.yml ${vars.data} corpus/base-paragraphs --texts 12000 --dev-texts 200 --seed 5"
+      - >-
+        ${vars.train} ../../configs/finetune.cfg training/base-paragraphs-run
+        --paths.train corpus/base-paragraphs/train.jsonl --paths.dev corpus/base-paragraphs/dev.jsonl
+        --model.name training/base-broad --system.seed 5 --training.max_steps 800
+        --training.batcher.words 2200 --training.optimizer.learn_rate.rate 0.00015
+        --training.optimizer.learn_rate.warmup 0.02 --corpora.train.damage 0.15
+        --corpora.train.foreign 0.05 --corpora.train.junk 0.05 --corpora.train.lowercase 0.06
+        --corpora.dev.limit 8
+      - "${vars.step} export training/base-paragraphs-run/model-last training/base-paragraphs"
+    deps: ["blends/paragraphs.yml", "training/base-broad"]
+    outputs: ["training/base-paragraphs"]
+
   - name: section-head
     help: "Train the small network that both models ask where a long text's sections start"
     script:
@@ -110,10 +127,10 @@ commands:
   - name: base-finish
     help: "List its languages, and calibrate it"
     script:
-      - "${vars.step} languages training/base-broad training/base en de es fr it pt"
+      - "${vars.step} languages training/base-paragraphs training/base en de es fr it pt"
       - "${vars.calibrate} training/base corpus/calibration/dev.jsonl"
       - "${vars.findings} training/base ${vars.documents}"
-    deps: ["training/base-broad", "corpus/calibration"]
+    deps: ["training/base-paragraphs", "corpus/calibration"]
     outputs: ["training/base"]
 
   - name: fast-prose

@@ -106,8 +106,7 @@ def test_junk_is_less_coherent_than_prose(name):
         "I like it and I like it and I like it. I like it and I like it. And I like it and I like.",
         "Oven the cake a later. Decided hour she in out Nora. It took an put bake to she.",
         "Nroa dedcide to bkae a ckea. She put it in the onve. An hruo lrtae she tkoo it out.",
+        "cake 12 40.5 7\noven 13 22.1 9\nhour 14 18.0 3\nbake 15 61.7 4",
     ]
-    if name == "fast":  # base has not been taught rows of figures, as its card says
-        junk.append("cake 12 40.5 7\noven 13 22.1 9\nhour 14 18.0 3\nbake 15 61.7 4")
     scores = [doc._.order_coherence for doc in nlp.pipe([prose, *junk])]
     assert scores[0] > 0.4 > max(scores[1:])
