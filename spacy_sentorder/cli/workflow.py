@@ -26,8 +26,7 @@ from ..training.adapt import hold_out
 from ..training.samples import read_corpus
 from . import weights
 from .commands import models
-from .models import calibrate_model, report
-from .options import start_run
+from .models import report
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 app.add_typer(weights.app)
@@ -114,8 +113,7 @@ def calibrate(
     findings: bool = True,
 ) -> None:
     """`sentorder calibrate`, on as many texts as QUICK gives, or else LIMIT."""
-    run = start_run([dev], str(model.resolve()), None, gpu_id, "utf-8", None, None)
-    calibrate_model(run, quick or limit, "all" if findings else "others")
+    models.calibrate(model, [dev], quick or limit, None if findings else False, gpu_id=gpu_id)
 
 
 @app.command()

@@ -12,7 +12,7 @@ from scipy.optimize import minimize
 from spacy.tokens import DocBin
 
 from spacy_sentorder import alternatives, calibrate, load, make_doc
-from spacy_sentorder.decode.calibration import FORMAT_3, Calibration
+from spacy_sentorder.decode.calibration import FORMAT_3, UNFITTED, Calibration
 from spacy_sentorder.decode.posterior import Posterior
 from spacy_sentorder.decode.scores import Scores
 from spacy_sentorder.judge import fitting
@@ -98,6 +98,18 @@ def test_the_command_stores_the_numbers(cli, tiny, tmp_path, saved):
     assert not saved or (folder / COMPONENTS[0] / "model").stat().st_size < 20_000
     with pytest.raises(ValueError, match="reads 'en'"):
         load(folder, "de")
+
+
+@pytest.mark.parametrize("option", ["--only-findings", "--no-findings"])
+def test_the_command_fits_findings_or_the_rest_alone(cli, tiny, tmp_path, monkeypatch, option):
+    monkeypatch.setattr(calibration, "fit_findings", lambda *_: UNFITTED._replace(doubts=(1, 2, 3)))
+    shutil.copytree(tiny, folder := tmp_path / "model")
+    srsly.write_jsonl(texts := tmp_path / "t.jsonl", ({"sentences": t} for t in counted_texts(12)))
+    before = numbers_of(load(folder))
+    cli("calibrate", folder, texts, option)
+    after = numbers_of(load(folder))
+    changed = after.findings != before.findings, after._replace(findings=before.findings) != before
+    assert changed == (option == "--only-findings", option == "--no-findings")
 
 
 def test_a_weight_counts_as_that_many_rows():

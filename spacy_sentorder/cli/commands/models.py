@@ -46,18 +46,25 @@ def calibrate(
     texts: Annotated[list[Path], Argument(help="Texts in true order that it was not trained on.")],
     limit: Annotated[int, Option(min=1, help="Use this many texts, chosen at random.")] = 1000,
     only_findings: Annotated[
-        bool, Option("--only-findings", help="Fit only what check reports, on whole documents.")
-    ] = False,
+        bool | None,
+        Option(
+            "--only-findings/--no-findings",
+            help="Fit only what check reports, on whole documents; or all but that.",
+            show_default=False,
+        ),
+    ] = None,
     lang: Lang = None,
     gpu_id: Gpu = -1,
     encoding: Encoding = "utf-8",
     text_field: TextField = None,
 ) -> None:
     """Fit a trained model's confidence, coherence, findings, sections and summaries."""
+    from ...training.calibration import Fits
     from ..models import calibrate_model
 
     run = start_run(texts, str(model.resolve()), lang, gpu_id, encoding, None, text_field)
-    calibrate_model(run, limit, "findings" if only_findings else "all")
+    part: Fits = "findings" if only_findings else "others"
+    calibrate_model(run, limit, "all" if only_findings is None else part)
 
 
 def evaluate(
