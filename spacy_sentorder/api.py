@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Iterable
 from functools import cache
+from numbers import Real
 
 import numpy as np
 from spacy.language import Language
@@ -118,6 +119,8 @@ def summarize(
     ordered by `nlp`; by default, by the model that read them, or `base` if that is gone.
     """
     for name, budget in (("sentences", sentences), ("words", words)):
+        if not isinstance(budget, Real | None):
+            raise TypeError(f"{name} must be a number, not {budget!r}.")
         if budget is not None and budget < 0:
             raise ValueError(f"{name} must be 0 or more, not {budget}.")
     docs = [doc] if isinstance(doc, Doc) else list(doc)

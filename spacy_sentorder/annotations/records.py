@@ -26,6 +26,8 @@ class Records:
 
     extension: str
     component: str
+    narrowed_by: str
+    """The settings that make it leave results out."""
 
     def write(self, doc: Doc, spans: Sequence[Span], records: Sequence[Record], by: str) -> None:
         """`by` is the name of the component in its pipeline."""
@@ -82,8 +84,8 @@ class Records:
 
     def lacking(self) -> ValueError:
         return ValueError(
-            f"This Doc doesn't hold that result. Run '{self.component}' on it again"
-            + (", with the default `reorder` and `review`." if self is ORDER else ".")
+            f"This Doc doesn't hold that result. Run '{self.component}' on it again, with the "
+            f"default {self.narrowed_by}."
         )
 
     def _missing(self, doc: Doc, cause: str) -> ValueError:
@@ -107,12 +109,13 @@ def _length(doc: Doc) -> int:
     return doc[-1].idx + len(doc[-1]) if len(doc) else 0
 
 
-ORDER = Records("sentorder_order", "sentence_orderer")
+ORDER = Records("sentorder_order", "sentence_orderer", "`reorder` and `review`")
 """`rank`; `flow`; `move`, which is None or holds the move's number, source, target and
 confidence; and `finding`, which is None or a `StoredFinding` that starts at this sentence.
 The first record also has the Doc's `sets`, `confidence` and `unread` language, and `foreign`,
 which says whether any of its prose was passed over for being in another."""
-POSITION = Records("sentorder_position", "position_distribution")
+POSITION = Records("sentorder_position", "position_distribution", "`sections_only`")
 """`ppd`; `tie_break`, the sentence's place in the canonical order; `summary`, a flag;
-`summary_score`; `section`, a flag on each section's first sentence; and `topic_change`, the
-log-odds that a section starts there, or None. The first record also has the `unread` language."""
+`summary_score`; `prominence`; `fragment`, which keeps it out of summaries; `section`, a flag on
+each section's first sentence; and `topic_change`, the log-odds that a section starts there, or
+None. The first record also has the `unread` language."""

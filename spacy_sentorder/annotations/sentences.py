@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
-from itertools import pairwise
+from itertools import compress, count, pairwise
 from typing import NamedTuple
 
 from spacy.language import Language
@@ -11,8 +11,9 @@ from spacy.tokens import Doc, Span
 from spacy.vocab import Vocab
 
 from ..segment.formats import read
+from ..segment.fragments import stand_alone
 from ..segment.given import read_given, with_structure
-from ..segment.normalization import canonical_key, normalize
+from ..segment.normalization import Passage, canonical_key, normalize
 from ..segment.tree import Leaf, settle_gaps
 from .boundaries import plan_split, split_doc, store_leaves, stored_leaf
 from .cache import once_per_doc, per_doc, text_of
@@ -49,6 +50,9 @@ class Sentence(NamedTuple):
         """The same sentence in another Doc of the same text."""
         span = doc.char_span(self.leaf.start, self.leaf.end, alignment_mode="expand")
         return self if span is None else self._replace(span=span)
+
+    def as_passage(self) -> "Sentence":
+        return self._replace(normal=Passage(self.normal))
 
     def through(self, last: "Sentence", text: str) -> "Sentence":
         """The sentences from this one to `last` as one, which reads as `text`."""
@@ -147,6 +151,12 @@ def _given_leaves(doc: Doc) -> list[Leaf]:
         given = with_structure(text, read_given(text, bounds), read(text, doc.lang_ or "en"))
         leaves = [own or leaf for own, leaf in zip(stored, given, strict=True)]
     return leaves if all(leaf.gap for leaf in leaves) else settle_gaps(text, leaves)
+
+
+def standing_alone(sentences: Sequence[Sentence]) -> list[int]:
+    """Those of one Doc's sentences that a summary may hold."""
+    text = text_of(sentences[0].span.doc) if sentences else ""
+    return [*compress(count(), stand_alone(text, leaves_of(sentences)))]
 
 
 def blind_order(sentences: Sequence[Sentence], indices: Iterable[int]) -> list[int]:

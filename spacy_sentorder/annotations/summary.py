@@ -9,7 +9,7 @@ from spacy.tokens import Doc, Span
 from ..decode.calibration import SummaryWeights
 from ..judge.summaries import content_words, cover, fill, says_again, words_of
 from ..segment.languages import wrong_language
-from .records import POSITION
+from .records import POSITION, Record
 from .sentences import Sentence, find_sentences, sentence_spans
 from .words import word_counts
 
@@ -20,7 +20,7 @@ def summarize(doc: Doc, *, sentences: int | None = None, words: int | None = Non
         chosen = [record["summary"] for record in POSITION.of_doc(doc, "summary")]
         return list(compress(sentence_spans(doc), chosen))
     records, found = POSITION.of_doc(doc, "summary_score"), find_sentences(doc)
-    ranked = [index for index, record in enumerate(records) if record["summary_score"] is not None]
+    ranked = [index for index, record in enumerate(records) if _may_serve(record)]
     ranked.sort(key=lambda index: (-records[index]["summary_score"], records[index]["tie_break"]))
     texts = [own.normal for own in found]
     return [found[i].span for i in sorted(fill(ranked, texts, _lengths(found), sentences, words))]
@@ -34,10 +34,8 @@ def summarize_together(
     settings: list[list] = []
     for doc in docs:
         records, found = POSITION.of_doc(doc, "prominence"), find_sentences(doc)
-        rows = zip(
-            found, (record["prominence"] for record in records), _lengths(found), strict=True
-        )
-        pool += (row for row in rows if row[1] is not None)
+        rows = zip(found, records, _lengths(found), strict=True)
+        pool += ((own, row["prominence"], size) for own, row, size in rows if _may_serve(row))
         settings += (record["summaries"] for record in records[:1])
     if not pool:
         return []
@@ -63,7 +61,7 @@ def why_empty(docs: Sequence[Doc]) -> str:
     """The reason that their summary holds no sentence, although its budget was not 0."""
     lengths = []
     for doc in docs:
-        read = (record["tie_break"] >= 0 for record in POSITION.of_doc(doc, "tie_break"))
+        read = map(_may_serve, POSITION.of_doc(doc, "summary_score"))
         lengths += [*compress(_lengths(find_sentences(doc)), read)]
     if lengths:
         return f"No sentence fits the budget of words: the shortest has {min(lengths)}."
@@ -71,6 +69,10 @@ def why_empty(docs: Sequence[Doc]) -> str:
         if language := POSITION.unread(doc):
             return wrong_language(language, doc.lang_)
     return "There is no prose to summarize: the text is blank, or only headings, code or tables."
+
+
+def _may_serve(record: Record) -> bool:
+    return record["summary_score"] is not None and not record.get("fragment")
 
 
 def _lengths(sentences: Sequence[Sentence]) -> list[int]:

@@ -26,7 +26,6 @@ from ..ml.listener import find_upstream
 from ..ml.losses import mean_loss
 from ..ml.shim import weights_beside
 from ..nn.base import own_precision
-from ..segment.normalization import Passage
 from .languages import without_foreign
 from .sets import ScoredSet
 
@@ -226,8 +225,7 @@ class SentenceSetPipe(TrainablePipe):
                 order = true_order(truth)
                 members, truth = [members[index] for index in order], truth[order]
             for index in compress(members, truth["passage"]):
-                own = sentences[index]
-                sentences[index] = own._replace(normal=Passage(own.normal))
+                sentences[index] = sentences[index].as_passage()
             if len(members) > 1:
                 sets.append([sentences[index].moved_to(example.predicted) for index in members])
                 truths.append(truth)

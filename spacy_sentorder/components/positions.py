@@ -12,7 +12,7 @@ from spacy.tokens import Doc
 from thinc.api import Model
 
 from ..annotations.records import POSITION, Record
-from ..annotations.sentences import Sentence, leaves_of
+from ..annotations.sentences import Sentence, leaves_of, standing_alone
 from ..annotations.truth import Truth
 from ..decode.scores import Floats, Scores, log_softmax
 from ..judge.sections import boundary_logits, rising_runs, section_starts
@@ -155,14 +155,18 @@ class PositionDistribution(SentenceSetPipe):
         read, weights = sorted(whole.members), self.calibration.summaries
         texts = [sentence.normal for sentence in sentences]
         scores = standing = ppd[read, 0]
+        fragments: set[int] = set()
         if self.summary_method == "best":
             salience = salience_of(whole.scores)[np.argsort(whole.members)]
             standing = prominence(ppd[read], salience, weights)
-            scores = cover([texts[index] for index in read], self._stop_words, standing, weights)
+            fragments = {*read} - {*standing_alone(sentences)}
+            last = {place for place, index in enumerate(read) if index in fragments}
+            scores = cover([texts[i] for i in read], self._stop_words, standing, weights, last=last)
         worth, prominent = (
             dict(zip(read, own.tolist(), strict=True)) for own in (scores, standing)
         )
-        summary = fill(sorted(whole.members, key=lambda i: -worth[i]), texts, (), self.summary_size)
+        ranked = sorted((i for i in whole.members if i not in fragments), key=lambda i: -worth[i])
+        summary = fill(ranked, texts, (), self.summary_size)
         tie_break = {index: place for place, index in enumerate(whole.members)}
         for index, (record, row) in enumerate(zip(records, ppd.tolist(), strict=True)):
             record |= {
@@ -171,6 +175,7 @@ class PositionDistribution(SentenceSetPipe):
                 "summary": index in summary,
                 "summary_score": worth.get(index),
                 "prominence": prominent.get(index),
+                "fragment": index in fragments,
             }
         for record in records[:1]:
             record["summaries"] = [self.summary_size, *weights]

@@ -14,7 +14,6 @@ from ..annotations.sentences import (
 from ..decode.calibration import Scales
 from ..decode.scores import MAX_ORDERED
 from ..judge.groups import LONG_SET, find_groups, with_groups
-from ..segment.normalization import Passage
 from ..segment.outline import movable, section_text
 from ..segment.siblings import Siblings
 from ..segment.writer import arrange, placed
@@ -124,6 +123,5 @@ def _as_units(
         else:
             part = head, *rest
             text = section_text(text_of(sentences[head].span.doc), [leaves[i] for i in part])
-        unit = sentences[head].through(sentences[part[-1]], text)
-        read[head] = unit._replace(normal=Passage(unit.normal))
+        read[head] = sentences[head].through(sentences[part[-1]], text).as_passage()
     return read

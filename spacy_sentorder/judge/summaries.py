@@ -46,11 +46,13 @@ def cover(
     prominence: Floats,
     weights: SummaryWeights,
     texts: int = 1,
+    last: Collection[int] = (),
 ) -> Floats:
     """What each sentence adds to those that score higher, less a cost for its length.
 
     A word is worth the chance that a summary holds it, which grows with the prominence of each
     sentence that uses it. It counts only once. The sentences may come from several `texts`.
+    Those in `last` score below all others.
     """
     all_words = [words_of(sentence) for sentence in sentences]
     content = [sorted(content_words(own, stop_words, weights.stem)) for own in sentences]
@@ -66,7 +68,7 @@ def cover(
 
     # Gains only fall as words are used up, so a stale one that still leads is the greatest.
     scores = np.zeros(len(sentences))
-    waiting = sorted((-gain(index), index) for index in range(len(sentences)))
+    waiting = sorted((-gain(index), index) for index in range(len(scores)) if index not in last)
     while waiting:
         _, index = heapq.heappop(waiting)
         fresh = -gain(index), index
@@ -75,6 +77,7 @@ def cover(
         else:
             scores[index] = -fresh[0]
             worth.update(dict.fromkeys(content[index], 0.0))
+    scores[[*last]] = scores.min(initial=0) - 1
     return scores
 
 

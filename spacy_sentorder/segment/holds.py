@@ -8,7 +8,7 @@ from .citations import leans_back
 from .labels import label_length
 from .lines import LINE_END, has_stop, stop_for
 from .sentences import paired
-from .tree import Leaf, paragraphs
+from .tree import Leaf, is_cased, paragraphs
 from .words import OPENING
 from .wraps import BROKEN_WORD, LAST_ADDRESS
 
@@ -54,7 +54,7 @@ def _with_halves(text: str, leaves: list[Leaf]) -> list[Leaf]:
     """Hold the parts of a sentence that goes on in the next line of verse, or on the next page."""
     held: set[int] = set()
     unfinished: list[int] = []
-    cased, stopped = _is_cased(leaves), any(has_stop(leaf.text) for leaf in leaves)
+    cased, stopped = is_cased(leaves), any(has_stop(leaf.text) for leaf in leaves)
     for index, (before, leaf) in enumerate(pairwise(leaves), 1):
         if not before.text or has_stop(before.text):
             pass
@@ -70,10 +70,6 @@ def _with_halves(text: str, leaves: list[Leaf]) -> list[Leaf]:
     return [leaf._replace(held=True) if i in held else leaf for i, leaf in enumerate(leaves)]
 
 
-def _is_cased(leaves: list[Leaf]) -> bool:
-    return 2 * sum(leaf.text[:1].islower() for leaf in leaves) < len(leaves)
-
-
 def _with_stops(text: str, leaves: list[Leaf]) -> list[Leaf]:
     """Where line breaks don't end the sentences, each needs a stop and a start of its own."""
     running = any(
@@ -81,7 +77,7 @@ def _with_stops(text: str, leaves: list[Leaf]) -> list[Leaf]:
         and (LINE_END.search(text, a.start, a.end) or not LINE_END.search(text, a.end, b.start))
         for a, b in pairwise(leaves)
     )
-    cased = _is_cased(leaves)
+    cased = is_cased(leaves)
     for index, leaf in enumerate(leaves if running else ()):
         word = leaf.text.split(None, 1)[0] if leaf.text else ""
         if cased and word[:1].islower() and word.islower() and word not in OPENING:

@@ -1,4 +1,4 @@
-"""The label that opens a paragraph, such as "Note:". It belongs to all of it, and so stays."""
+"""The label that opens a paragraph or a heading, such as "Note:" or "Chapter 2"."""
 
 import re
 
@@ -6,10 +6,11 @@ from .lines import EMOJI
 from .words import OPENING
 
 _CONNECTIVES = OPENING - {"a", "note"}
-_NUMBERED = r"""(?: Step | Schritt | [ÉE]tape | Pass?o | Fig(?:ur[ea]|\.) | Abb(?:ildung|\.)
-    | Tabl(?:eau|[ea]) | Tabell?[ea] | Th?[eé]or[eè]m[ea]? | Satz | Lemm?[ae]
+_FLOAT = r"Fig(?:ur[ea]|\.) | Abb(?:ildung|\.) | Tabl(?:eau|[ea]) | Tabell?[ea]"
+_NUMBERED = rf"""(?: Step | Schritt | [ÉE]tape | Pass?o | {_FLOAT}
+    | Th?[eé]or[eè]m[ea]? | Satz | Lemm?[ae]
     | Example | Beispiel | E[jsx]emp[il][eo] | E[jsx]erc[ií][csz]i?[eo] | Übung | Aufgabe
-    )[\ \u00a0]\d[\d.]{0,5}"""
+    )[\ \u00a0]\d[\d.]{{0,5}}"""
 _NOTES = "Note | Tipp? | Warning | Abstract | Hinweis | Achtung | Remarque | Attention | Nota"
 _SALUTE = r"""(?: Dear | Hi | Hello | Hey | Sehr\ geehrte[rs]? | Liebe[rs]? | Hallo | Guten
       | Ch[eè]re?s? | Bonjour | Salut | Madame | Monsieur | (?:Estim|Prez)ad[oa]s? | Querid[oa]s?
@@ -35,6 +36,17 @@ _LABEL = re.compile(
     | {GREETING.pattern} [ \t\r]*\n\s*(?=\S)""",
     re.VERBOSE,
 )
+CAPTION = re.compile(
+    rf"[*_]*(?:{_FLOAT})\s\d+(?:[.-]\d+)*+[*_]*(?:\s?[:–—]|\s-|\.[*_]*\s)", re.VERBOSE
+)
+HEADING_NUMBER = re.compile(
+    r"""\A (?: (?P<name>chapter|part|section|article|step)\s+ )?
+    (?P<number> (?P<digits>\d{1,2}(?:\.\d+)*) | [ivx]+ | [a-z]
+      | (?(name) (?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve) | (?!) ) )
+    (?: [.):]\s+ | (?(name) (?:\s[-–—]\s+|[.:]?\Z) | (?!) ) | (?(digits) \s+ | (?!) ) )""",
+    re.IGNORECASE | re.VERBOSE,
+)
+"""As in "2.1 Scope", "B. Costs" or "Chapter Two", and not in "A Plan" or "Part a Whole"."""
 HEADERS = re.compile(r"(?:[A-Za-z][\w-]{0,20}:[ \t]+[^\r\n]*(?:[^\s.][ \t]*)(?:\r\n?|\n)){2}")
 """The start of a mail's headers, or of a page's metadata."""
 

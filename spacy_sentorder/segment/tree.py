@@ -151,6 +151,11 @@ def paragraphs(leaves: Sequence[Leaf]) -> list[range]:
     return runs(0, [i for i, leaf in enumerate(leaves) if leaf.gap != "sentence"], len(leaves))
 
 
+def is_cased(leaves: Sequence[Leaf]) -> bool:
+    """Whether a start in lower case is the exception."""
+    return 2 * sum(leaf.text[:1].islower() for leaf in leaves) < len(leaves)
+
+
 def find_homes(leaves: Sequence[Leaf]) -> list[range]:
     """For each leaf, those of its paragraph in the tree. A fixed block is alone."""
     homes = [range(index, index + 1) for index in range(len(leaves))]

@@ -15,6 +15,10 @@ class Text(NamedTuple):
     sentences: list[str]
     truth: Truth
 
+    @property
+    def of_paragraphs(self) -> bool:
+        return bool(self.truth["passage"].all())
+
     def take(self, indices: Iterable[int]) -> "Text":
         chosen = list(indices)
         return Text([self.sentences[index] for index in chosen], self.truth[chosen])
@@ -31,7 +35,7 @@ class Text(NamedTuple):
         record: dict[str, Any] = {"sentences": self.sentences}
         if self.truth["opens"][0] != UNKNOWN:
             record["sections"] = np.flatnonzero(self.truth["opens"]).tolist()
-        if self.truth["passage"].all():
+        if self.of_paragraphs:
             record["unit"] = "paragraph"
         return record
 

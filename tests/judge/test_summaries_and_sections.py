@@ -78,6 +78,32 @@ def test_an_empty_summary_says_why(oracle, cli, text, reason):
         assert (run.code, run.out) == (2, "") and reason in run.error
 
 
+@pytest.mark.parametrize(
+    "middle",
+    [
+        "Each storm report from Harwick consists of:\n\n- a date\n- a list of boats.\n- Tides",
+        "The rate of storms in Harwick is\n\n$$\nr = n\n$$\n\nwhere n counts the storms.",
+        "**Table 1:** Boats that the storm sank. All were insured.\n\n| A |\n| - |\n| 1 |",
+        "Figure 2.1. Harwick harbour after the storm.",
+        "Success! Well done.",
+        "*This page is ours. We thank the harbour. Visit us there.*",
+    ],
+)
+def test_a_summary_holds_only_sentences_that_stand_alone(oracle, middle):
+    last = "Table 1 shows that money came in time."
+    doc = oracle(f"# News\n\n{NEWS[0]}\n\n{middle}\n\n{last}")
+    assert texts(doc._.summary_sents) == texts(summarize(doc, sentences=9))
+    for docs in (doc, [doc, oracle(doc.text)]):
+        assert {own.strip() for own in texts(summarize(docs, words=999))} == {NEWS[0], last}
+    scored = [own for own in doc.sents if own._.summary_score is not None]
+    assert {*sorted(scored, key=lambda own: own._.summary_score)[-2:]} == {*doc._.summary_sents}
+
+
+def test_a_text_of_fragments_still_has_a_summary(oracle):
+    slide = "# Plan\n\nWhy?\n\n- Cheaper boats\n- Higher sea wall\n- New harbour lights"
+    assert len(oracle(slide)._.summary_sents) == 3
+
+
 def test_several_docs_give_one_ordered_summary_without_repeats(oracle):
     parts = [NEWS[4], NEWS[0]], [NEWS[1], "Schools in Harwick opened again on day 9."], [NEWS[2]]
     docs = [oracle(make_doc(oracle, part)) for part in parts]
@@ -122,6 +148,8 @@ def test_a_lead_section_stands_in_for_a_missing_summary(oracle):
 def test_a_negative_budget_is_refused(oracle):
     with pytest.raises(ValueError, match="words must be"):
         summarize(oracle("Hi."), words=-1)
+    with pytest.raises(TypeError, match="sentences must be"):
+        summarize(oracle("Hi."), sentences="3")
 
 
 def test_the_papers_methods():

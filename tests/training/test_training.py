@@ -22,6 +22,7 @@ from spacy_sentorder.nn.encoder import Encoder
 from spacy_sentorder.nn.tokenizer import PieceTokenizer
 from spacy_sentorder.nn.trainer import Trainer
 from spacy_sentorder.segment.normalization import Passage
+from spacy_sentorder.training import calibration
 from spacy_sentorder.training.adapt import adapt
 from spacy_sentorder.training.corpus import Corpus, create_corpus
 from spacy_sentorder.training.damage import Text, damaged
@@ -297,6 +298,7 @@ def test_every_trainer_and_scorer_reads_a_record_by_its_unit(unit, kind, tiny, w
         lambda: evaluate_order(nlp, samples),
         lambda: order(record["sentences"], unit=unit, nlp=nlp),
         lambda: [*adapt(tiny, samples, "en", 1, -1)],
+        lambda: calibration.calibrate(nlp, samples, fits="others"),
     ):
         seen.clear()
         use()

@@ -59,7 +59,9 @@ def order(
 
 def summarize(
     files: Files = None,
-    sentences: Annotated[int | None, Option(min=1, help="At most this many. Default: 3.")] = None,
+    sentences: Annotated[
+        int | None, Option(min=1, help="At most this many. Default: 3, unless --words is given.")
+    ] = None,
     words: Annotated[int | None, Option(min=1, help="At most this many words.")] = None,
     together: Annotated[
         bool,

@@ -54,7 +54,10 @@ def calibrate(
 def _fit(reader: Reader, samples: list[Sample], limit: int) -> Calibration:
     rng, start = np.random.default_rng(0), calibration_of(reader.pipe.model)
     samples = [samples[index] for index in rng.permutation(len(samples))]
-    whole = (Text(own.sentences, describe(len(own.sentences))) for own in samples[:limit])
+    whole = (
+        Text(own.sentences, describe(len(own.sentences), passages=own.of_paragraphs))
+        for own in samples[:limit]
+    )
     runs = [run for text in whole for run in cut_runs(text, _LONGEST, rng)]
     pool = [runs[index] for index in rng.permutation(len(runs))[:limit]]
     sound = [scores for scores in reader.scores(pool) if len(scores.position) > 1]

@@ -21,6 +21,10 @@ class Reader:
         found = []
         for batch in minibatch(texts, 64):
             read = self.sentences([text.sentences for text in batch])
+            read = [
+                [sentence.as_passage() for sentence in own] if text.of_paragraphs else own
+                for own, text in zip(read, batch, strict=True)
+            ]
             scored = self.pipe.read_sets([(own, {"all": [range(len(own))]}) for own in read])
             found += [own["all"][0].as_given() for own in scored]
         return found
