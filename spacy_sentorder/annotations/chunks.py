@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
-from operator import index as as_integer
 
 import numpy as np
 from spacy.tokens import Doc, Span
@@ -28,7 +27,9 @@ _IN_LINE = -100.0
 def chunks(doc: Doc, *, max_words: int) -> list[Span]:
     """Consecutive Spans that cover the Doc, none longer than that. Each heading and section starts
     one, and a section that is too long is cut where its topic changes most."""
-    if as_integer(max_words) < 1:
+    if not isinstance(max_words, int | np.integer):
+        raise TypeError(f"max_words must be an integer, not {max_words!r}.")
+    if max_words < 1:
         raise ValueError(f"max_words must be 1 or more, not {max_words}.")
     records, leaves = POSITION.of_doc(doc, "topic_change"), find_leaves(doc)
     starts = [span.start if index else 0 for index, span in enumerate(sentence_spans(doc))]

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from spacy.tokens import Doc, Span
 
-from ..judge.labels import label, phrases, stem
-from ..segment.outline import title_of
+from ..judge.labels import Phrase, label, phrases, stem
+from ..segment.outline import given_title, title_of
 from ..segment.tree import Leaf
 from .cache import per_doc, text_of
 from .sentences import find_leaves
@@ -45,7 +45,7 @@ def headings(span: Span) -> list[str]:
 def section_label(span: Span) -> str:
     """The heading that opens it, or else its most telling words, or else the heading over it."""
     outline, over = _outline(span.doc), "".join(headings(span)[-1:])
-    if over and outline.heading(span) is not None:
+    if over and (outline.heading(span) is not None or outline.within(span)[:1] == [0]):
         return over
     inside = (outline.leaves[index] for index in outline.within(span))
     found = [_phrases(span.doc, _part(leaf, span)) for leaf in inside]
@@ -59,23 +59,24 @@ def _part(leaf: Leaf, span: Span) -> str:
     return leaf.text if whole else text_of(span.doc)[start:end]
 
 
-def _phrases(doc: Doc, text: str) -> list[list[str]]:
+def _phrases(doc: Doc, text: str) -> list[Phrase]:
     return list(phrases(text, lambda word: doc.vocab[word].is_stop))
 
 
 @per_doc
 def _stems(doc: Doc) -> Counter[str]:
     runs = (run for leaf in find_leaves(doc) for run in _phrases(doc, leaf.text))
-    return Counter(stem(word) for run in runs for word in run)
+    return Counter(stem(word) for run in runs for word in run.words)
 
 
 @per_doc
 def _outline(doc: Doc) -> _Outline:
     leaves, paths = find_leaves(doc), []
-    path: list[tuple[int, str]] = []
+    path = [(0, given_title(text_of(doc), first)) for first in leaves[:1]]
     for leaf in leaves:
         if leaf.heading:
-            outer = (own for own in path if own[0] < leaf.heading)
-            path = [*outer, (leaf.heading, title_of(text_of(doc), leaf))]
+            title = title_of(text_of(doc), leaf)
+            outer = (own for own in path if own[0] < leaf.heading and own != (0, title))
+            path = [*outer, (leaf.heading, title)]
         paths.append([title for _, title in path if title])
     return _Outline(leaves, paths)

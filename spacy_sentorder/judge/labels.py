@@ -3,28 +3,43 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import groupby
 from math import log
+from typing import NamedTuple
 
 _PIECE = re.compile(r"[^\W\d_][\w]*(?:[-'’]\w+)*|\S")
 _PHRASES, _WORDS, _STEM = 3, 5, 6
+_BEFORE_NOUNS = frozenset(
+    """a an the this these its their his her your our each some all any many other
+    of in on for with by from at about""".split()  # noqa: SIM905
+)
+
+
+class Phrase(NamedTuple):
+    words: list[str]
+    """A run of content words."""
+    nominal: bool
+    """Whether a capital in it, or the word before it, suggests a noun."""
 
 
 def stem(word: str) -> str:
     return re.sub(r"['’]?s$|ies$|y$", "", word.lower())[:_STEM]
 
 
-def phrases(sentence: str, is_stop: Callable[[str], bool]) -> Iterator[list[str]]:
-    """Its runs of content words."""
-    run: list[str] = []
-    for piece in [*_PIECE.findall(sentence), ""]:
-        if piece[:1].isalpha() and len(piece) > 1 and not is_stop(re.split("['’]", piece)[0]):
-            run.append(piece)
-        elif run:
-            yield run
-            run = []
+def phrases(sentence: str, is_stop: Callable[[str], bool]) -> Iterator[Phrase]:
+    def has_content(piece: str) -> bool:
+        return piece[0].isalpha() and len(piece) > 1 and not is_stop(re.split("['’]", piece)[0])
+
+    before = ""
+    for content, pieces in groupby(_PIECE.findall(sentence), has_content):
+        words = list(pieces)
+        if content:
+            named = any(word[0].isupper() for word in words[before in ("", ".", ":") :])
+            yield Phrase(words, named or before.lower() in _BEFORE_NOUNS)
+        before = words[-1]
 
 
-def label(sentences: Sequence[Sequence[list[str]]], everywhere: Mapping[str, int]) -> str:
+def label(sentences: Sequence[Sequence[Phrase]], everywhere: Mapping[str, int]) -> str:
     """The phrases that these sentences use most and earliest, and the rest of the text least.
 
     `everywhere` counts the stems of the whole text.
@@ -33,7 +48,7 @@ def label(sentences: Sequence[Sequence[list[str]]], everywhere: Mapping[str, int
     forms: dict[tuple[str, ...], Counter[str]] = {}
     counts: Counter[tuple[str, ...]] = Counter()
     for index, runs in enumerate(sentences):
-        for run in runs:
+        for run, nominal in runs:
             stems = list(map(stem, run))
             for size in (1, 2, 3):
                 for start in range(len(run) - size + 1):
@@ -41,6 +56,7 @@ def label(sentences: Sequence[Sequence[list[str]]], everywhere: Mapping[str, int
                     # Without a tagger, a word's ending and its place in the run show a noun.
                     weight = 0.3 if words[-1].endswith(("ed", "ly")) else 1.0
                     weight *= 1.0 if start + size == len(run) else 0.7
+                    weight *= 1.0 if nominal else 0.5
                     uses[key] = uses.get(key, 0) + weight * (1 + 1 / (1 + index))
                     forms.setdefault(key, Counter())[" ".join(words)] += 1
                     counts[key] += 1

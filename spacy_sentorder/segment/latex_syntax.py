@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
+from pylatexenc import latexwalker
 from pylatexenc.latex2text import LatexNodes2Text, MacroTextSpec, get_default_latex_context_db
 from pylatexenc.latexwalker import LatexWalker, LatexWalkerError, LatexWalkerParseError
 from pylatexenc.macrospec import EnvironmentSpec, LatexContextDb, MacroSpec, ParsedMacroArgs
@@ -40,7 +41,9 @@ _BRACES, _BRACES_OR_COMMENT = re.compile(r"\\.|[{}]"), re.compile(r"\\.|[{}]|%.*
 
 def title_words(source: str) -> str:
     """What a reader sees of a heading's argument, less its notes."""
-    return str(_titles().latex_to_text(source))
+    known = latexwalker.get_default_latex_context_db()
+    known.add_context_category("titles", [MacroSpec("thanks", "{")], prepend=True)
+    return str(_titles().latex_to_text(source, latex_context=known))
 
 
 @cache

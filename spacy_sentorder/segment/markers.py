@@ -24,6 +24,7 @@ _DOUBTFUL = rf"""
     [a-z]\.(?=\s+(?![a-z]\.))
   | [A-Z]\.(?=\s+(?![A-Z]\.)(?:{_CAPITAL}|\d))
   | (?:Step\ )?\d{{1,3}}(?::|\ [-–])(?=\s)
+  | (?:Paragraph|Passage|Sentence)\ (?:\d{{1,3}}|[A-Z])[:.](?=\s)
   | \d{{1,3}}(?:\.\d{{1,2}})*(?=\s+{_CAPITAL})
 """
 _MARKER = re.compile(rf"(?:{_CERTAIN})|(?P<doubtful>{_DOUBTFUL})", re.VERBOSE)

@@ -2,15 +2,27 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
+from .labels import HEADING_NUMBER
 from .lines import LINE_END, has_stop
 from .pairs import REGION, find_closers, is_self_contained
 from .tree import Leaf
 
 _COMMAND = re.compile(r"\\\w+\*?\s*(?:\[[^][]*\]\s*)?\{(.*)\}", re.DOTALL)
-_NUMBER = re.compile(
-    r"""\A(?:(?:chapter|part|section|step)\s+)?
-    (?: (\d{1,2}(?:\.\d+)*)[.):]? | ([ivx]+|[a-z])[.):] )\s+""",
+_TITLE_FIELD = re.compile(
+    r"""(?:---|\+\+\+)(?s:.*?)^title[ \t]*[:=][ \t]*(["']?)(?P<title>[^\s>|].*?)\1\s*$""",
+    re.MULTILINE,
+)
+_TITLE_COMMAND = re.compile(
+    r"""^[ \t]*\\title\s*(?:\[[^][]*+\]\s*)?
+    \{( (?: [^{}] | \{ (?: [^{}] | \{[^{}]*+\} )*+ \} )*+ )\}""",
+    re.MULTILINE | re.VERBOSE,
+)
+_CLOSING_TITLE = re.compile(
+    r"""r[eé]f[eé]r[eê]nc(?:es|ias) | bibliogra(?:ph(?:y|ie)|f[ií]a) | riferimenti | sources | links
+    | (?:works|literature)\ cited | further\ reading | see\ also | (?:foot|end)?notes
+    | literatur(?:verzeichnis)? | quellen | (?:appendix|annexe?|anhang|anexo|appendice)\b.*""",
     re.IGNORECASE | re.VERBOSE,
 )
 _BACK_MATTER = re.compile(
@@ -44,22 +56,39 @@ def title_of(text: str, heading: Leaf) -> str:
     return " ".join(words.split())
 
 
+def given_title(text: str, first: Leaf) -> str:
+    """The title in a text's first leaf, if that is front matter or a LaTeX preamble."""
+    source = "" if first.text or first.heading else text[first.opens : first.end]
+    if field := _TITLE_FIELD.match(source):
+        return field["title"]
+    if not (command := _TITLE_COMMAND.search(source)):
+        return ""
+    from .latex_syntax import title_words  # every spaCy user imports this module
+
+    return " ".join(title_words(command[1]).split())
+
+
 def number_of(text: str, heading: Leaf) -> str:
     """The number or letter that opens a heading, if any."""
-    found = _NUMBER.match(title_of(text, heading))
-    return found[1] or found[2] if found else ""
+    found = HEADING_NUMBER.match(title_of(text, heading))
+    return found["number"] if found else ""
 
 
 def section_text(text: str, leaves: Sequence[Leaf]) -> str:
     """What a model reads of a section. Its heading's number would give its place away."""
     first = next((leaf for leaf in leaves if leaf.heading or leaf.text), leaves[0])
-    title = _NUMBER.sub("", title_of(text, first)) if first.heading else ""
+    title = _unnumbered(text, first) if first.heading else ""
     titles = [title if has_stop(title) else f"{title}."] if title else []
     return " ".join([*titles, *(leaf.text for leaf in leaves if leaf.text)]) or "."
 
 
 def movable(text: str, leaves: Sequence[Leaf], sections: list[range]) -> Iterator[list[range]]:
     """The runs of these neighbouring sections that read the same in any order."""
+    closing = (_unnumbered(text, leaves[section.start]) for section in reversed(sections))
+    ends = sections[-1].stop == len(leaves)
+    sections = sections[
+        : len(sections) - ends * len([*takewhile(_CLOSING_TITLE.fullmatch, closing)])
+    ]
     sections = [
         range(*(_with_anchor(text, leaves, i) for i in (s.start, s.stop))) for s in sections
     ]
@@ -82,6 +111,10 @@ def movable(text: str, leaves: Sequence[Leaf], sections: list[range]) -> Iterato
             if len(run) > 1:
                 yield run
             run = []
+
+
+def _unnumbered(text: str, heading: Leaf) -> str:
+    return HEADING_NUMBER.sub("", title_of(text, heading))
 
 
 def _with_anchor(text: str, leaves: Sequence[Leaf], index: int) -> int:

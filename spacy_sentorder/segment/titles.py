@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
+from .labels import HEADING_NUMBER
 from .lines import LINE_END, has_stop
 from .tree import Leaf
 from .wraps import is_title
@@ -15,12 +16,11 @@ _SHORT_TITLE = 4
 _LOWEST_LEVEL = 9
 _CUE = re.compile(r"[^a-z()]{1,40}\((?:[A-Z]\.){2,3}\)")
 """As in "MARY (V.O.)", whose stop ends no sentence."""
-_FIRST_SECTION = re.compile(
-    r"""(?:(?:chapter|part|section|article|step)\s)?(?:1|I|one)(?:[.:)]\s|\s[-–—]|\Z).*
-    | (?:1\s)?(?:abstract|introduction|background|overview|preface|(?:executive\s)?summary)""",
+_SECTION = re.compile(
+    r"""abstract | introduction | background | overview | preface | (?:executive\s)?summary
+    | methods? | results | discussion | conclusions? | prologue | epilogue""",
     re.IGNORECASE | re.VERBOSE,
 )
-"""A text that opens with one of these has no title."""
 _LIST_MARKER = re.compile(r"[^\s>–—\ufeff]")
 
 
@@ -62,14 +62,28 @@ def settle_lines(text: str, leaves: Sequence[Leaf]) -> list[Leaf]:
             heading = not i or (breaks[i] > 1 and i < n - 1 and stopped[i + 1])
             # A writer who has markup for headings would have used it on a line that reads as prose.
             heading &= not marked or len(words) <= _SHORT_TITLE or is_title(words)
-            title = not i and (marked or not _FIRST_SECTION.fullmatch(text, leaf.opens, leaf.end))
-            level = heading * (1 if title else _LOWEST_LEVEL)
+            level = heading * (_LOWEST_LEVEL if i else 1)
             settled[i] = leaf._replace(text="", gap="barrier", heading=level, item=False, depth=0)
             if i < n - 1:
                 settled[i + 1] = leaves[i + 1]._replace(gap="barrier")
         elif colon and i < n - 1 and (running or listed[i + 1] or leaves[i + 1].gap == "barrier"):
             settled[i] = settled[i]._replace(held=True)
+    lines = [text[leaf.opens : leaf.end] for leaf in settled if leaf.heading]
+    if lines and not marked and settled[0].heading and _is_section(*lines):
+        settled[0] = settled[0]._replace(heading=_LOWEST_LEVEL)
     return settled
+
+
+def _is_section(first: str, *later: str) -> bool:
+    """Whether the first heading is one of the later ones' kind, and not the title of them all."""
+
+    def form(number: re.Match[str]) -> tuple[str, int]:
+        return (number["name"] or "").lower(), number["number"].count(".")
+
+    if not (own := HEADING_NUMBER.match(first)):
+        return bool(_SECTION.fullmatch(first))
+    others = filter(None, map(HEADING_NUMBER.match, later))
+    return own["number"].lower() in ("1", "i", "one") or form(own) in map(form, others)
 
 
 def _is_title_question(words: list[str]) -> bool:

@@ -33,7 +33,7 @@ def paragraph(n):
 
 
 def section(n, tail=""):
-    return f"## Part {'abcdef'[n]}\n\n{paragraph(n)}{tail}"
+    return f"## Topic {'abcdef'[n]}\n\n{paragraph(n)}{tail}"
 
 
 def part(unit, n):
@@ -231,6 +231,29 @@ def test_a_banner_moves_with_the_latex_heading_below_it():
         return "\n\n".join(own)
 
     assert by_sections(text(1, 0), latex_doc) == text(0, 1)
+
+
+@pytest.mark.parametrize("heading", ["Chapter 2", "Chapter Two.", "Part IV", "Section B"])
+def test_a_heading_that_is_only_a_number_is_hidden_and_labels_its_section(heading):
+    late = f"## {heading}\n\nStep 9 went well."
+    assert section_text(late, read(late, "en")) == "Step 9 went well."
+    doc = pipeline("section")(f"{late}\n\n## Chapter 1\n\nStep 1 went well.")
+    assert ordered_labels(doc, "section") == [["1", heading.split()[1].rstrip(".")]]
+
+
+@pytest.mark.parametrize("label", ["Paragraph {}:", "Passage {}.", "Sentence {}:"])
+def test_a_spelt_out_label_is_a_list_marker(label):
+    parts = [f"{label.format(own)} {paragraph(n)}" for own, n in zip("ABC", (3, 1, 2), strict=True)]
+    doc = pipeline("paragraph")("\n\n".join(parts))
+    assert ordered_labels(doc, "paragraph") == [["B", "C", "A"]]
+
+
+@pytest.mark.parametrize("titles", [["References"], ["5. Works Cited", "Appendix A: Data"]])
+def test_closing_sections_stay_at_the_back(titles):
+    back = "".join(f"\n\n## {title}\n\n{paragraph(0)}" for title in titles)
+    form = "{}\n\n{}" + back
+    assert by_sections(form.format(section(2), section(1))) == form.format(section(1), section(2))
+    assert by_sections(f"{section(2)}{back}\n\n{section(1)}").endswith(section(2))
 
 
 def test_sections_are_labelled_as_their_headings_are():

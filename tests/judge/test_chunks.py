@@ -54,6 +54,38 @@ def test_a_plain_text_may_open_with_a_section_and_no_title(oracle, first, is_tit
     assert last._.headings == [first] * is_title + ["METHODS"]
 
 
+@pytest.mark.parametrize(
+    "first, later, is_title",
+    [
+        ("Chapter 2", "Chapter 1", False),
+        ("2. The Hive", "1. Bees", False),
+        ("CONCLUSION", "COST", False),
+        ("Chapter 2", "2.1 Bees", True),
+        ("Chapter 2", "The Hive", True),
+    ],
+)
+def test_a_first_heading_like_the_later_ones_is_no_title(oracle, first, later, is_title):
+    a, b = (" ".join(numbered(n, n + 1)) for n in (0, 100))
+    *_, last = chunks(oracle(f"{first}\n\n{a}\n\n{later}\n\n{b}"), max_words=16)
+    assert last._.headings == [first] * is_title + [later]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "---\nsubtitle: No\ntitle: Tides: a guide\n---\nIt rose.\n\n## Neap\n\nIt fell.",
+        "---\r\ntitle: 'Tides: a guide'\r\n---\r\nIt rose.\r\n\r\n# Neap\r\n\r\nIt fell.",
+        '+++\ntitle = "Tides: a guide"\n+++\n\n# Tides: a guide\n\nIt rose.\n\n## Neap\n\nIt fell.',
+        "\\documentclass{article}\n% \\title{No}\n\\title[T]{Tides: a \\emph{guide}\\thanks{Us.}}\n"
+        "\\begin{document}\nIt rose.\n\\section{Neap}\nIt fell.\n\\end{document}",
+    ],
+)
+def test_a_title_outside_the_body_heads_every_chunk(oracle, text):
+    found, title = chunks(oracle(text), max_words=50), "Tides: a guide"
+    assert [own._.headings for own in found] == [[title], [title, "Neap"]]
+    assert [own._.section_label for own in found] == [title, "Neap"]
+
+
 def test_headings_cut_first_and_then_changes_of_topic(oracle):
     a, b, c = (" ".join(numbered(*range(n, n + k))) for n, k in ((0, 2), (100, 4), (200, 7)))
     doc = oracle(f"---\nx: y\n---\n# Guide\n\n## `Set_up` {{#s}}\n\n{a}\n\n## Use\n\n{b} {c}")
@@ -125,6 +157,8 @@ def test_what_is_too_long_alone_is_cut_at_its_lines_or_pauses(oracle):
 def test_a_bad_limit_is_refused_and_a_blank_text_has_no_chunks(oracle):
     with pytest.raises(ValueError, match="max_words must be"):
         chunks(oracle("Hi."), max_words=0)
+    with pytest.raises(TypeError, match="max_words must be"):
+        chunks(oracle("Hi."), max_words=None)
     assert chunks(oracle(""), max_words=5) == chunks(oracle(" \n"), max_words=5) == []
 
 
@@ -133,7 +167,7 @@ def test_sections_alone_are_the_same_sections(oracle):
     nlp.add_pipe("position_distribution", config={"model": ORACLE, "sections_only": True})
     for text in (" ".join(numbered(*range(20), *range(100, 120))), "One."):
         assert texts(nlp(text)._.section_spans) == texts(oracle(text)._.section_spans)
-        with pytest.raises(ValueError, match="doesn't hold"):
+        with pytest.raises(ValueError, match="doesn't hold.*sections_only"):
             nlp(text)._.get("summary_sents")
 
 
@@ -144,6 +178,11 @@ def test_a_label_is_made_of_a_sections_own_words(oracle):
     first, second = (section._.section_label for section in doc._.section_spans)
     assert first.startswith("queen bee") and second.startswith("income tax")
     assert len(first.split()) <= 5
+
+
+def test_a_label_prefers_what_looks_like_a_noun(oracle):
+    assert oracle("We wander to the harbour.")[:]._.section_label == "harbour, wander"
+    assert oracle("We visited and then met Ada.")[:]._.section_label.startswith("Ada")
 
 
 def test_the_command_cuts_a_text_with_no_stops(cli):
