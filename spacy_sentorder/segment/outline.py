@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
 from .labels import HEADING_NUMBER
-from .lines import LINE_END, has_stop
+from .lines import LINE_END, has_stop, with_newlines
 from .pairs import REGION, find_closers, is_self_contained
 from .tree import Leaf
 
 _COMMAND = re.compile(r"\\\w+\*?\s*(?:\[[^][]*\]\s*)?\{(.*)\}", re.DOTALL)
 _TITLE_FIELD = re.compile(
-    r"""(?:---|\+\+\+)(?s:.*?)^title[ \t]*[:=][ \t]*(["']?)(?P<title>[^\s>|].*?)\1\s*$""",
+    r"""(?:---|\+\+\+)(?s:.*?)^\ ?title[ \t]*[:=][ \t]*(["']?)(?P<title>[^\s>|].*?)\1\s*$""",
     re.MULTILINE,
 )
 _TITLE_COMMAND = re.compile(
@@ -22,6 +22,7 @@ _TITLE_COMMAND = re.compile(
 _CLOSING_TITLE = re.compile(
     r"""r[eé]f[eé]r[eê]nc(?:es|ias) | bibliogra(?:ph(?:y|ie)|f[ií]a) | riferimenti | sources | links
     | (?:works|literature)\ cited | further\ reading | see\ also | (?:foot|end)?notes
+    | acknowledge?ments?
     | literatur(?:verzeichnis)? | quellen | (?:appendix|annexe?|anhang|anexo|appendice)\b.*""",
     re.IGNORECASE | re.VERBOSE,
 )
@@ -58,7 +59,7 @@ def title_of(text: str, heading: Leaf) -> str:
 
 def given_title(text: str, first: Leaf) -> str:
     """The title in a text's first leaf, if that is front matter or a LaTeX preamble."""
-    source = "" if first.text or first.heading else text[first.opens : first.end]
+    source = "" if first.text or first.heading else with_newlines(text[first.opens : first.end])
     if field := _TITLE_FIELD.match(source):
         return field["title"]
     if not (command := _TITLE_COMMAND.search(source)):

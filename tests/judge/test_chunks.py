@@ -75,6 +75,7 @@ def test_a_first_heading_like_the_later_ones_is_no_title(oracle, first, later, i
     [
         "---\nsubtitle: No\ntitle: Tides: a guide\n---\nIt rose.\n\n## Neap\n\nIt fell.",
         "---\r\ntitle: 'Tides: a guide'\r\n---\r\nIt rose.\r\n\r\n# Neap\r\n\r\nIt fell.",
+        "---\rtitle: Tides: a guide\r---\rIt rose.\r\r# Neap\r\rIt fell.",
         '+++\ntitle = "Tides: a guide"\n+++\n\n# Tides: a guide\n\nIt rose.\n\n## Neap\n\nIt fell.',
         "\\documentclass{article}\n% \\title{No}\n\\title[T]{Tides: a \\emph{guide}\\thanks{Us.}}\n"
         "\\begin{document}\nIt rose.\n\\section{Neap}\nIt fell.\n\\end{document}",
