@@ -11,7 +11,7 @@ from .tree import Leaf
 
 _COMMAND = re.compile(r"\\\w+\*?\s*(?:\[[^][]*\]\s*)?\{(.*)\}", re.DOTALL)
 _TITLE_FIELD = re.compile(
-    r"""(?:---|\+\+\+)(?s:.*?)^\ ?title[ \t]*[:=][ \t]*(["']?)(?P<title>[^\s>|].*?)\1\s*$""",
+    r"""(?:---|\+\+\+)(?s:.*?)^\ ?title[ \t]*[:=][ \t]*(["']?)(?P<title>[^\s>|](?:.*\S)?)\1\s*$""",
     re.MULTILINE,
 )
 _TITLE_COMMAND = re.compile(
@@ -62,7 +62,7 @@ def given_title(text: str, first: Leaf) -> str:
     source = "" if first.text or first.heading else with_newlines(text[first.opens : first.end])
     if field := _TITLE_FIELD.match(source):
         return field["title"]
-    if not (command := _TITLE_COMMAND.search(source)):
+    if not (source.startswith(("\\", "%")) and (command := _TITLE_COMMAND.search(source))):
         return ""
     from .latex_syntax import title_words  # every spaCy user imports this module
 

@@ -87,6 +87,11 @@ def test_a_title_outside_the_body_heads_every_chunk(oracle, text):
     assert [own._.section_label for own in found] == [title, "Neap"]
 
 
+def test_a_title_in_a_code_block_is_no_title(oracle):
+    doc = oracle(markdown_doc(oracle, "```\n\\title{Tides}\n```\n\nIt rose. It fell."))
+    assert doc[-2:]._.headings == []
+
+
 def test_headings_cut_first_and_then_changes_of_topic(oracle):
     a, b, c = (" ".join(numbered(*range(n, n + k))) for n, k in ((0, 2), (100, 4), (200, 7)))
     doc = oracle(f"---\nx: y\n---\n# Guide\n\n## `Set_up` {{#s}}\n\n{a}\n\n## Use\n\n{b} {c}")
