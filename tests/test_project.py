@@ -1,6 +1,8 @@
 import re
 import shlex
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -33,8 +35,7 @@ def project(tmp_path):
 
 @pytest.fixture
 def in_process(monkeypatch):
-    """Run a project's scripts here, since a new process takes seconds to import spaCy and torch.
-    `.ci/run` runs the smoke workflow without this."""
+    """Run a project's scripts here, since a new process takes seconds to import spaCy and torch."""
 
     def run_command(words, **_):
         _, _, module, *rest = words if isinstance(words, list) else shlex.split(words)
@@ -43,14 +44,15 @@ def in_process(monkeypatch):
     monkeypatch.setattr("weasel.cli.run.run_command", run_command)
 
 
-@pytest.mark.usefixtures("in_process")
+@pytest.mark.integration
 def test_the_smoke_workflow_converts_trains_evaluates_and_packages(project):
-    project_run(project, "smoke")
+    subprocess.run([sys.executable, "-m", "spacy", "project", "run", "smoke", project], check=True)
     [scores] = srsly.read_json(project / "metrics/smoke.json").values()
     assert all(scores[name]["texts"] == 4 and scores[name]["tau"] > 0 for name in COMPONENTS)
     assert list(project.glob("packages/*/dist/en_sentorder_smoke-*.whl"))
 
 
+@pytest.mark.integration
 def test_a_missing_or_corrupt_asset_stops_the_workflow(project, capfd):
     with pytest.raises(FileNotFoundError, match="train.lower is missing"):
         workflow.verify(project / "assets", ["nips"], project / "project.yml")

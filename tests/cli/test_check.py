@@ -272,6 +272,7 @@ def test_a_changed_model_is_asked_again(cli, drafts, tiny, monkeypatch):
     assert cli("check", "docs/b.txt", "--model", tiny).code == 2
 
 
+@pytest.mark.integration
 def test_the_hook_in_the_real_pre_commit(write, tiny, tmp_path):
     """From a repository of hooks, but with the package that is installed here."""
     [hook] = srsly.read_yaml(ROOT / ".pre-commit-hooks.yaml")

@@ -25,6 +25,8 @@ from spacy_sentorder.io.blocks import Block
 from spacy_sentorder.io.ledger import Ledger
 from spacy_sentorder.io.records import Reading
 
+pytestmark = pytest.mark.integration
+
 RECORDS = [{"id": i, "text": " ".join(text)} for i, text in enumerate(counted_texts(300))]
 
 
