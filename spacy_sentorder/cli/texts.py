@@ -16,8 +16,9 @@ from ..annotations.summary import summarize, summarize_together, why_empty
 from ..components.pipelines import Settings
 from ..components.positions import reader_of
 from ..components.units import order_apart
+from ..io.documents import Document
 from ..io.faults import Fault
-from ..io.formats import format_of, name_of
+from ..io.formats import STDIN, format_of, name_of
 from ..io.outputs import replace_file
 from ..segment.languages import wrong_language
 from ..segment.lines import LINE_END
@@ -78,7 +79,8 @@ def print_summaries(
         elif as_json:
             write_json(document, summary=list(summary.values()), indices=list(summary))
         else:
-            write("\n" * printed + "".join(f"{line}\n" for line in summary.values()))
+            lines = "".join(f"{line}\n" for line in summary.values())
+            write("\n" * printed + _caption(run, document) + lines)
             printed = True
 
 
@@ -111,7 +113,7 @@ def process_for_chunks(run: Run, settings: Settings) -> Processed:
             yield accepted
 
 
-def print_sections(processed: Processed, as_json: bool, max_words: int | None) -> None:
+def print_sections(run: Run, processed: Processed, as_json: bool, max_words: int | None) -> None:
     for number, (document, doc) in enumerate(processed):
         spans = chunks(doc, max_words=max_words) if max_words else doc._.section_spans
         whole, starts = text_of(doc), [span.start_char for span in spans]
@@ -136,7 +138,13 @@ def print_sections(processed: Processed, as_json: bool, max_words: int | None) -
                 f"[Section {i}] {span._.section_label}".rstrip() + f"\n{text.strip()}\n"
                 for i, (span, text) in enumerate(zip(spans, texts, strict=True), 1)
             ]
-            write("\n" * bool(number) + "\n".join(parts))
+            write("\n" * bool(number) + _caption(run, document) + "\n".join(parts))
+
+
+def _caption(run: Run, document: Document) -> str:
+    """Its name, where it may be one of many and a person is reading."""
+    alone = not document.number and (run.files or [STDIN]) == [document.path]
+    return f"{document.name}:\n" if sys.stdout.isatty() and not alone else ""
 
 
 def check_page_name(output: Path | None) -> None:

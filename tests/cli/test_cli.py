@@ -240,3 +240,15 @@ def test_a_summary_lets_no_latex_comment_hide_the_rest_of_a_sentence(cli, write)
 def test_a_last_line_is_ended_as_the_others_are(cli, write):
     path = write("a.txt", "Step 2 went well.\r\nStep 1 went well.")
     assert cli("order", path).out == "Step 1 went well.\r\nStep 2 went well.\r\n"
+
+
+@pytest.mark.parametrize("command", ["summarize", "sections"])
+def test_several_texts_are_named_only_at_a_terminal(cli, write, command, monkeypatch):
+    text = "Step 1 went well. Step 2 went well."
+    first, second = write("a.txt", text), write("b.txt", text)
+    plain = cli(command, first).out
+    assert cli(command, first, second).out == f"{plain}\n{plain}"
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    assert cli(command, first).out == cli(command, stdin=text).out == plain
+    for given in ([first, second], [first.parent]):
+        assert cli(command, *given).out == f"{first}:\n{plain}\n{second}:\n{plain}"

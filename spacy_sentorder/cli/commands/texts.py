@@ -107,4 +107,4 @@ def sections(
     settings = {"position_distribution": {"sections_only": True}}
     with start_run(files, model, lang, gpu_id, encoding, kind, text_field, strict) as run:
         processed = process_for_chunks(run, settings) if max_words else run.process(settings)
-        print_sections(processed, as_json, max_words)
+        print_sections(run, processed, as_json, max_words)
