@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from pylatexenc import latexwalker
@@ -41,20 +41,20 @@ _BRACES, _BRACES_OR_COMMENT = re.compile(r"\\.|[{}]"), re.compile(r"\\.|[{}]|%.*
 
 def title_words(source: str) -> str:
     """What a reader sees of a heading's argument, less its notes."""
-    known = latexwalker.get_default_latex_context_db()
-    known.add_context_category("titles", [MacroSpec("thanks", "{")], prepend=True)
-    return str(_titles().latex_to_text(source, latex_context=known))
+    return str(_title_reader()(source))
 
 
 @cache
-def _titles() -> LatexNodes2Text:
+def _title_reader() -> Callable[[str], object]:
+    known = latexwalker.get_default_latex_context_db()
+    known.add_context_category("titles", [MacroSpec("thanks", "{")], prepend=True)
     notes = "footnote", "thanks", "cite", "citep", "citet", "index"
     macros = [MacroTextSpec(name, discard=True) for name in notes]
     macros += [MacroTextSpec(name, discard=False) for name in ("texttt", "textsf", "mbox")]
     macros += [MacroTextSpec(name, name) for name in ("LaTeX", "TeX")]
     context = get_default_latex_context_db()
     context.add_context_category("titles", macros, prepend=True)
-    return LatexNodes2Text(context)
+    return partial(LatexNodes2Text(context).latex_to_text, latex_context=known)
 
 
 def parse_body(text: str) -> list[Any]:

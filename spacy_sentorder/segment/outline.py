@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import takewhile
 
 from .labels import HEADING_NUMBER
 from .lines import LINE_END, has_stop, with_newlines
@@ -85,11 +84,9 @@ def section_text(text: str, leaves: Sequence[Leaf]) -> str:
 
 def movable(text: str, leaves: Sequence[Leaf], sections: list[range]) -> Iterator[list[range]]:
     """The runs of these neighbouring sections that read the same in any order."""
-    closing = (_unnumbered(text, leaves[section.start]) for section in reversed(sections))
-    ends = sections[-1].stop == len(leaves)
-    sections = sections[
-        : len(sections) - ends * len([*takewhile(_CLOSING_TITLE.fullmatch, closing)])
-    ]
+    if sections[-1].stop == len(leaves):
+        while sections and _CLOSING_TITLE.fullmatch(_unnumbered(text, leaves[sections[-1].start])):
+            sections = sections[:-1]
     sections = [
         range(*(_with_anchor(text, leaves, i) for i in (s.start, s.stop))) for s in sections
     ]

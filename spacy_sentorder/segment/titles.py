@@ -68,8 +68,8 @@ def settle_lines(text: str, leaves: Sequence[Leaf]) -> list[Leaf]:
                 settled[i + 1] = leaves[i + 1]._replace(gap="barrier")
         elif colon and i < n - 1 and (running or listed[i + 1] or leaves[i + 1].gap == "barrier"):
             settled[i] = settled[i]._replace(held=True)
-    lines = [text[leaf.opens : leaf.end] for leaf in settled if leaf.heading]
-    if lines and not marked and settled[0].heading and _is_section(*lines):
+    lines = (text[leaf.opens : leaf.end] for leaf in settled if leaf.heading)
+    if n and not marked and settled[0].heading and _is_section(*lines):
         settled[0] = settled[0]._replace(heading=_LOWEST_LEVEL)
     return settled
 
