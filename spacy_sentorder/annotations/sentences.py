@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
-from itertools import compress, count, pairwise
+from itertools import pairwise
 from typing import NamedTuple
 
 from spacy.language import Language
@@ -153,10 +153,11 @@ def _given_leaves(doc: Doc) -> list[Leaf]:
     return leaves if all(leaf.gap for leaf in leaves) else settle_gaps(text, leaves)
 
 
-def standing_alone(sentences: Sequence[Sentence]) -> list[int]:
-    """Those of one Doc's sentences that a summary may hold."""
+def find_fragments(sentences: Sequence[Sentence]) -> set[int]:
+    """Those of one Doc's sentences that have text, but that no summary may hold."""
     text = text_of(sentences[0].span.doc) if sentences else ""
-    return [*compress(count(), stand_alone(text, leaves_of(sentences)))]
+    alone = stand_alone(text, leaves_of(sentences))
+    return {index for index, own in enumerate(sentences) if own.text and not alone[index]}
 
 
 def blind_order(sentences: Sequence[Sentence], indices: Iterable[int]) -> list[int]:

@@ -12,7 +12,7 @@ from spacy.tokens import Doc
 from thinc.api import Model
 
 from ..annotations.records import POSITION, Record
-from ..annotations.sentences import Sentence, leaves_of, standing_alone
+from ..annotations.sentences import Sentence, find_fragments, leaves_of
 from ..annotations.truth import Truth
 from ..decode.scores import Floats, Scores, log_softmax
 from ..judge.sections import boundary_logits, rising_runs, section_starts
@@ -159,7 +159,7 @@ class PositionDistribution(SentenceSetPipe):
         if self.summary_method == "best":
             salience = salience_of(whole.scores)[np.argsort(whole.members)]
             standing = prominence(ppd[read], salience, weights)
-            fragments = {*read} - {*standing_alone(sentences)}
+            fragments = find_fragments(sentences)
             last = {place for place, index in enumerate(read) if index in fragments}
             scores = cover([texts[i] for i in read], self._stop_words, standing, weights, last=last)
         worth, prominent = (

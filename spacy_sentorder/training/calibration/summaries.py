@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from ...annotations.sentences import find_fragments
 from ...decode.calibration import SummaryWeights
 from ...decode.scores import Scores, log_softmax
 from ...judge import fitting
 from ...judge.summaries import cover, prominence, salience_of, words_of
-from ...segment.normalization import normalize
 from ..samples import Sample, summary_of
 from .reading import Reader
 
@@ -18,16 +18,20 @@ _LONG_TEXT, _STEM = 1.0, 5
 def fit_summaries(reader: Reader, samples: list[Sample], start: SummaryWeights) -> SummaryWeights:
     """From the texts that come with one, by the words that three sentences share with it."""
     samples = [own for own in samples if summary_of(own.record)][:_MOST_SUMMARIES]
+    read = reader.sentences([own.sentences for own in samples])
+    summaries = [set(words_of(summary_of(own.record))) for own in samples]
     cases = [
-        (list(map(normalize, own.sentences)), scores, set(words_of(summary_of(own.record))))
-        for own, scores in zip(samples, reader.scores(samples), strict=True)
-        if len(scores.position) == len(own.sentences)
+        ([sentence.normal for sentence in text], scores, find_fragments(text), wanted)
+        for text, scores, wanted in zip(read, reader.scores(samples), summaries, strict=True)
+        if len(scores.position) == len(text)
     ]
 
-    def error(weights: SummaryWeights, text: list[str], scores: Scores, wanted: set[str]) -> float:
+    def error(
+        weights: SummaryWeights, text: list[str], scores: Scores, last: set[int], wanted: set[str]
+    ) -> float:
         ppd = np.exp(log_softmax(scores.position.astype(float), axis=1))
         standing = prominence(ppd, salience_of(scores), weights)
-        worth = cover(text, reader.nlp.Defaults.stop_words, standing, weights)
+        worth = cover(text, reader.nlp.Defaults.stop_words, standing, weights, last=last)
         chosen = {word for index in np.argsort(-worth)[:3] for word in words_of(text[index])}
         return 1 - 2 * len(chosen & wanted) / max(1, len(chosen) + len(wanted))
 
