@@ -25,7 +25,7 @@ from spacy_sentorder.evaluation.order import evaluate_order
 from spacy_sentorder.evaluation.tasks import TASKS
 from spacy_sentorder.io.streams import SCORING
 from spacy_sentorder.ml.architectures import network_of
-from spacy_sentorder.nn import checkpoint
+from spacy_sentorder.nn import checkpoint, kernels
 from spacy_sentorder.nn.base import Network
 from spacy_sentorder.nn.progress import on_read
 from spacy_sentorder.training.metrics import bootstrap_interval, order_metrics
@@ -172,9 +172,11 @@ def _precision(texts: Texts, model: str) -> None:
     show(f"{model}: another order alone than in a batch", f"{changed} of {len(alone)} texts")
     with patch("spacy_sentorder.nn.encoder.uses_int8", lambda *_: False):
         floating = orders(texts, 256)
-    with patch("spacy_sentorder.nn.kernels._largest_weight", lambda: 63):
-        coarse = orders(texts, 256)
-    for name, rounded in (("int8", usual), ("AVX2's int8", coarse)):
+    kinds = {"int8": usual}
+    if kernels._largest_weight() > 63:
+        with patch.object(kernels, "_largest_weight", lambda: 63):
+            kinds["AVX2's int8"] = orders(texts, 256)
+    for name, rounded in kinds.items():
         pairs = list(zip(rounded, floating, strict=True))
         gains = [order_metrics(a)["tau"] - order_metrics(b)["tau"] for a, b in pairs]
         changed = sum(a != b for a, b in pairs)
