@@ -43,7 +43,14 @@ ABBREVIATIONS = _words(
 )
 """Those that sentencex lacks, and that may or may not end a sentence."""
 
-SHORT_NAMES = _words("Atty Cap Comm Coun Dep Dir Elem Hep Treas Vit Wash")
+SHORT_NAMES = _words(
+    """
+    Acad Amer Atty Ausf Bde Benj Biol Bro Cap Capts Cav Cdre Chas Chem Cir Coll Comm Const Coun Cty
+    Dep Dir Div Dra Econ Elec Elem Eliz Eur Gens Geo Govs Hep Hist Jas Lic Lieut Man Mech Mem Mmes
+    Mses Profs Pte Regt Revd Revs Robt Rte Saml Sci Secy Soc Sra Srta Sta Ste Sto Supp Supr Thos
+    Treas Ven Vit Wash
+    """
+)
 """Abbreviations only when written so."""
 
 WHOLE = _words("Act Add All ID IE May OK Ok art me ok")

@@ -54,6 +54,8 @@ TEXTS = [
     "Mix it. |Bake at 350. |Meet at 10:30. |Install Node.js 20. |Died in St. Louis in 1950.",
     "THE SHOP OPENED. |WE MET AT 5 P.M. ON MONDAY. |WE LEFT AT 10:30.",
     "Log in as Admin. |Open 2 tabs. |He met George W. Bush. |U.S. troops left.",
+    "Lieut. Denny met Chas. Hill in Sta. Cruz today. |Man. City won on the Isle of Man. |We left.",
+    "She left Amer. Express for the Chem. Society in Sault Ste. Marie at last. |Thos. Cook stayed.",
     "We list two. |1. He lives in the U.S. 2. She does not.",
 ]
 
