@@ -49,6 +49,10 @@ class Run:
         if self.faults and not error:
             raise SystemExit(2)
 
+    @property
+    def given(self) -> list[Path]:
+        return self.files or [STDIN]
+
     def use_gpu(self) -> None:
         use_gpu(self.gpu_id)
 
@@ -59,10 +63,11 @@ class Run:
     def find(self, output: Path | None = None, formats: Mapping[str, str] = FORMATS) -> list[Path]:
         if not self.files and sys.stdin.isatty():
             raise ValueError("Name a file, or pipe some text in.")
-        given = self.files or [STDIN]
         passed: Counter[str] = Counter()
-        files = [file for path in given for file in find_files(path, self.reading, passed, formats)]
-        check_output(output, [*files, *(given if output else ())])
+        files = [
+            file for path in self.given for file in find_files(path, self.reading, passed, formats)
+        ]
+        check_output(output, [*files, *(self.given if output else ())])
         self.report(passed)
         return files
 

@@ -18,7 +18,7 @@ from ..components.positions import reader_of
 from ..components.units import order_apart
 from ..io.documents import Document
 from ..io.faults import Fault
-from ..io.formats import STDIN, format_of, name_of
+from ..io.formats import format_of, name_of
 from ..io.outputs import replace_file
 from ..segment.languages import wrong_language
 from ..segment.lines import LINE_END
@@ -143,7 +143,7 @@ def print_sections(run: Run, processed: Processed, as_json: bool, max_words: int
 
 def _caption(run: Run, document: Document) -> str:
     """Its name, where it may be one of many and a person is reading."""
-    alone = not document.number and (run.files or [STDIN]) == [document.path]
+    alone = not document.number and run.given == [document.path]
     return f"{document.name}:\n" if sys.stdout.isatty() and not alone else ""
 
 

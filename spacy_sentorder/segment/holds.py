@@ -64,7 +64,7 @@ def _with_halves(text: str, leaves: list[Leaf]) -> list[Leaf]:
             unfinished.append(index - 1)
         unfinished = [i for i in unfinished if i > index - _PAGE_FURNITURE]
         if unfinished and not (leaf.goes_on or leaf.item):
-            resumes = cased and leaf.text[:1].islower() and leaf.text.split()[0].islower()
+            resumes = cased and leaf.opens_low
             if resumes or _PAGE_NUMBER.fullmatch(text, leaf.start, leaf.end):
                 held |= {*unfinished, index}
     return [leaf._replace(held=True) if i in held else leaf for i, leaf in enumerate(leaves)]
@@ -79,8 +79,7 @@ def _with_stops(text: str, leaves: list[Leaf]) -> list[Leaf]:
     )
     cased = is_cased(leaves)
     for index, leaf in enumerate(leaves if running else ()):
-        word = leaf.text.split(None, 1)[0] if leaf.text else ""
-        if cased and word[:1].islower() and word.islower() and word not in OPENING:
+        if cased and leaf.opens_low and leaf.text.split(None, 1)[0] not in OPENING:
             leaves[index] = leaf = leaf._replace(held=True)  # it may be half a sentence
         # An unpaired mark opens or closes a quotation of several paragraphs.
         if paired(leaf.text)[1] or leans_back(leaf.text) or leaf.text in _PROVED:

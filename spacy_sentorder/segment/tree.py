@@ -55,6 +55,11 @@ class Leaf(NamedTuple):
         """Whether it continues the paragraph or item of the leaf before."""
         return self.gap == "sentence" and not self.item
 
+    @property
+    def opens_low(self) -> bool:
+        """Whether its first word is in lower case, as "iPhone" is not."""
+        return bool(self.text) and self.text[0].islower() and self.text.split(None, 1)[0].islower()
+
     def shifted(self, by: int) -> "Leaf":
         return Leaf(self.opens + by, self.start + by, self.end + by, *self[3:])
 

@@ -1,6 +1,6 @@
 """Score held-out texts for a fit."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from spacy.language import Language
 from spacy.util import minibatch
@@ -17,8 +17,10 @@ class Reader:
         self.nlp, self.pipe = nlp, pipe
 
     def scores(self, texts: Sequence[Text | Sample]) -> list[Scores]:
+        return [scores for _, scores in self.read(texts)]
+
+    def read(self, texts: Sequence[Text | Sample]) -> Iterator[tuple[list[Sentence], Scores]]:
         """Each text is read blind, and its scores are then laid out as it was given."""
-        found = []
         for batch in minibatch(texts, 64):
             read = self.sentences([text.sentences for text in batch])
             read = [
@@ -26,8 +28,7 @@ class Reader:
                 for own, text in zip(read, batch, strict=True)
             ]
             scored = self.pipe.read_sets([(own, {"all": [range(len(own))]}) for own in read])
-            found += [own["all"][0].as_given() for own in scored]
-        return found
+            yield from zip(read, (own["all"][0].as_given() for own in scored), strict=True)
 
     def sentences(self, texts: list[list[str]]) -> list[list[Sentence]]:
         docs = self.pipe.run_upstream(make_doc(self.nlp, text) for text in texts)

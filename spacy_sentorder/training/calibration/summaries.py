@@ -18,11 +18,10 @@ _LONG_TEXT, _STEM = 1.0, 5
 def fit_summaries(reader: Reader, samples: list[Sample], start: SummaryWeights) -> SummaryWeights:
     """From the texts that come with one, by the words that three sentences share with it."""
     samples = [own for own in samples if summary_of(own.record)][:_MOST_SUMMARIES]
-    read = reader.sentences([own.sentences for own in samples])
     summaries = [set(words_of(summary_of(own.record))) for own in samples]
     cases = [
         ([sentence.normal for sentence in text], scores, find_fragments(text), wanted)
-        for text, scores, wanted in zip(read, reader.scores(samples), summaries, strict=True)
+        for (text, scores), wanted in zip(reader.read(samples), summaries, strict=True)
         if len(scores.position) == len(text)
     ]
 
