@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
 from statistics import fmean
+from sys import maxsize
 from typing import Any
 
 import numpy as np
@@ -21,6 +22,14 @@ from ..training.samples import Sample, read_corpus, starts_of
 Row = dict[str, Any]
 Results = dict[str, Row]
 """The figures of each system."""
+LENGTHS = {
+    "2-5": range(2, 6),
+    "6-10": range(6, 11),
+    "11-20": range(11, 21),
+    "21-50": range(21, 51),
+    "51+": range(51, maxsize),
+}
+"""In sentences."""
 
 
 def read_samples(

@@ -14,18 +14,10 @@ from ..components.pipelines import ORDERER, POSITIONS, factories
 from ..decode.scores import Ints
 from ..training.metrics import METRICS, WINDOWS, calibration_error, order_metrics
 from ..training.samples import Sample
-from .common import Results, Row, at_least, estimate
+from .common import LENGTHS, Results, Row, at_least, estimate
 
 _ORDERS = {ORDERER: "sent_order", POSITIONS: "ppd_order"}
-_LENGTHS = {
-    "2-5": range(2, 6),
-    "6-10": range(6, 11),
-    "11-20": range(11, 21),
-    "21-50": range(21, 51),
-    "51+": range(51, maxsize),
-    "over 10": range(11, maxsize),
-    "up to 12": range(13),
-}
+_LENGTHS = LENGTHS | {"over 10": range(11, maxsize), "up to 12": range(13)}
 _MOST_SOURCES = 20
 
 

@@ -17,12 +17,14 @@ _WORD = re.compile(r"[^\W\d_]{4,}")
 _MOST = 7
 
 
-def junk(texts: Sequence[Text], index: int, rng: Generator, make: Maker | None = None) -> Text:
+def junk(
+    texts: Sequence[Text], index: int, rng: Generator, make: Maker | None = None, most: int = _MOST
+) -> Text:
     """Of one of the `TAUGHT` kinds, unless another is given. No sentence follows another."""
-    drawn = rng.permutation(neighbours(texts, index))[: _MOST + 1].tolist()
+    drawn = rng.permutation(neighbours(texts, index))[: max(most, _MOST) + 1].tolist()
     others = [texts[i].sentences for i in drawn]
     make = make or list(TAUGHT.values())[rng.integers(len(TAUGHT))]
-    sentences = make(texts[index].sentences[:_MOST], others, rng)
+    sentences = make(texts[index].sentences[:most], others, rng)
     truth = describe(len(sentences))
     truth["source"], truth["place"] = truth["place"], 1
     return Text(sentences, truth)

@@ -1,5 +1,7 @@
 """Coherence is low for what is not prose, in whatever order it stands."""
 
+from itertools import batched
+
 import numpy as np
 import pytest
 from helpers import oracle_pipeline, random_scores
@@ -60,3 +62,10 @@ def test_evaluation_cuts_where_nine_tenths_of_the_prose_stay(fitted):
     assert (results["taught"]["texts"], results["unseen"]["texts"]) == (24, 18)
     assert results["prose"]["dropped"] <= 0.1 and results["  loop"]["dropped"] == 1
     assert results["  loop"]["median"] < results["prose"]["cut"] <= results["prose"]["median"]
+
+
+def test_long_texts_give_long_junk_and_rows_of_their_own(oracle):
+    long = [[*a, *b, *c, *d] for a, b, c, d in batched(stories(56), 4, strict=True)]
+    results = evaluate_junk(oracle, [Sample(own, {}) for own in (*long, *stories(14))])
+    assert [results[f"  prose of {n} sentences"]["texts"] for n in ("2-5", "11-20")] == [14, 14]
+    assert results["  junk of 11-20 sentences"]["texts"] >= 8
