@@ -7,7 +7,7 @@ from collections import namedtuple
 import pytest
 import spacy
 import torch
-from helpers import COMPONENTS, ORACLE, oracle_pipeline, save_encoder
+from helpers import COMPONENTS, ORACLE, blank, oracle_pipeline, save_encoder
 from hypothesis import settings
 
 from spacy_sentorder.cli.main import main
@@ -68,7 +68,7 @@ def tiny(encoder, tmp_path_factory):
 @pytest.fixture(scope="session")
 def make_nlp(tiny):
     def make(components=COMPONENTS, lang="en", **orderer):
-        nlp = spacy.blank(lang)
+        nlp = blank(lang)
         for name in components:
             config = orderer if name == "sentence_orderer" else {}
             nlp.add_pipe(name, config={"model": {"name": tiny}} | config)
@@ -104,6 +104,8 @@ def cli(monkeypatch, capsysbinary):
         return Run(exited.value.code or 0, *(part.decode() for part in capsysbinary.readouterr()))
 
     monkeypatch.setattr(pipelines, "blank_pipeline", blank_pipeline)
+    # Apart from the others, so that the words which a command frees are really gone.
+    monkeypatch.setattr(spacy, "blank", lambda lang: blank(lang, "commands"))
     return run
 
 

@@ -29,6 +29,17 @@ EXTRA_SETTINGS = {
     "albert": {"embedding_size": 16},
     "bart": {"encoder_layers": 2, "encoder_ffn_dim": 48, "decoder_layers": 1, "decoder_ffn_dim": 8},
 }
+_ENGLISH = {}
+
+
+def blank(lang="en", users="pipelines", new=spacy.blank):
+    """As `spacy.blank`, but the same users share English's tokenizer, which is slow to build."""
+    if lang != "en":
+        return new(lang)
+    if users not in _ENGLISH:
+        _ENGLISH[users] = new(lang)
+    first = _ENGLISH[users]
+    return type(first)(first.vocab, create_tokenizer=lambda nlp: first.tokenizer)
 
 
 def save_encoder(folder, model_type):
@@ -117,7 +128,7 @@ def build_oracle(name: str):
 
 
 def oracle_pipeline(**orderer):
-    nlp = spacy.blank("en")
+    nlp = blank()
     nlp.add_pipe("sentence_orderer", config={"model": ORACLE} | orderer)
     nlp.add_pipe("position_distribution", config={"model": ORACLE})
     return nlp

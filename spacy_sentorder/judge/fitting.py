@@ -4,6 +4,7 @@ Each fit starts from the present numbers and is drawn back to them, so a few tex
 """
 
 from collections.abc import Callable, Sequence
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -77,6 +78,7 @@ def descend[Weights: tuple](
     start: Weights, names: Sequence[str], errors: Callable[[Weights], Floats]
 ) -> Weights:
     """Halve or double each named value, while that lowers the errors by two standard errors."""
+    errors = cache(errors)
     best, least = start, errors(start)
     for name in names:
         for factor in (0.5, 2, 0.5, 2):

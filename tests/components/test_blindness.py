@@ -46,7 +46,8 @@ sentences = st.lists(st.sampled_from(WORDS), min_size=1, max_size=20).map(" ".jo
 @pytest.fixture(scope="module", params=list(DECODERS))
 def pipelines(make_nlp, request):
     decoder = request.param
-    return make_nlp(decoder=decoder), make_nlp(refine=1), ignorant_pipeline("constant", decoder)
+    refined = [make_nlp(refine=1)] if decoder == "best" else []
+    return make_nlp(decoder=decoder), ignorant_pipeline("constant", decoder), *refined
 
 
 @settings(max_examples=25)
@@ -82,6 +83,7 @@ def test_a_model_that_knows_nothing_scores_zero(model, decoder, tmp_path):
     assert [*taus, unshuffled["order_tau"], unshuffled["ppd_tau"]] == pytest.approx(
         [0] * 4, abs=0.06
     )
+    nlp.disable_pipe("position_distribution")
     assert sum(order(text, nlp=nlp) == text for text in texts) < 5
 
 

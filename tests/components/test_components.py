@@ -176,19 +176,19 @@ def test_a_saved_pipeline_needs_neither_checkpoint_nor_encoder(nlp, tmp_path, mo
         assert network_of(loaded, COMPONENTS[0]) is network_of(loaded, COMPONENTS[1])
 
 
-@pytest.mark.parametrize("method", ["fork", "forkserver"])
-def test_entry_points_and_two_processes(tiny, tmp_path, method):
+def test_entry_points_and_two_processes(tiny, tmp_path):
     """Like spawn, forkserver pickles the pipeline."""
     script = tmp_path / "run.py"
     script.write_text(f"""
 import multiprocessing, sys, spacy
 if __name__ == "__main__":
-    multiprocessing.set_start_method({method!r})
     nlp = spacy.blank("en")
     nlp.add_pipe("sentence_orderer", config={{"model": {{"name": {tiny!r}}}}})
     texts = [{TEXT!r} * n for n in (1, 2, 30, 4)]
     alone = [nlp(text)._.sent_order for text in texts]
-    assert [d._.sent_order for d in nlp.pipe(texts, n_process=2, batch_size=1)] == alone
+    for method in ("fork", "forkserver"):
+        multiprocessing.set_start_method(method, force=True)
+        assert [d._.sent_order for d in nlp.pipe(texts, n_process=2, batch_size=1)] == alone
 """)
     subprocess.run([sys.executable, script], check=True, timeout=120)
 

@@ -16,6 +16,7 @@ from spacy_sentorder.decode.decoders import DECODERS
 from spacy_sentorder.segment.siblings import SCOPES
 from spacy_sentorder.segment.tree import build_tree
 
+MARKDOWN = MarkdownIt()
 WORDS = ["We walked home.", "It was closed!", "Did Dr. Jones see Eq. 4?", '"Go. Now," she said.']
 INLINE = {
     "text": [*WORDS, "The mill is old.[1]"],
@@ -139,7 +140,7 @@ def test_documents(hostile, kind, data):
 @given(st.lists(st.sampled_from([*MARKS.split("|"), *[f"{w} " for w in WORDS] * 6]), max_size=20))
 def test_any_markdown_renders_with_the_same_tags_and_code(hostile, fragments):
     def rendered(source):
-        blocks = MarkdownIt().parse(source)
+        blocks = MARKDOWN.parse(source)
         inline = (t for block in blocks for t in block.children or () if t.tag not in ("", "br"))
         code = [(block.type, block.content * (block.type != "inline")) for block in blocks]
         return code, sorted((token.type, token.content) for token in inline)
