@@ -114,6 +114,14 @@ def test_one_variable_makes_a_run_quick(folder, names, made, project, tiny, monk
         assert "| L-TSort | measured on 2 |" in (project / folder / "metrics/papers.md").read_text()
 
 
+@pytest.mark.parametrize("folder", ["projects/papers", "projects/weights"])
+def test_a_quick_run_shortens_every_step_that_runs_a_model(folder, project):
+    config = load_project_config(project / folder, overrides={"vars.quick": 7})
+    lines = [line for command in config["commands"] for line in command["script"]]
+    slow = [own for own in lines if re.search(" (train|teach|distil|calibrate|evaluate) ", own)]
+    assert slow and [own for own in slow if not re.search(r"--(quick|steps|limit) 7\b", own)] == []
+
+
 def test_the_papers_corpora_are_all_downloaded_from_a_commit(project):
     config = load_project_config(project / "projects/papers", overrides={"vars.data": "D"})
     assert all(re.search("/[0-9a-f]{40}(/|$)", asset["url"]) for asset in config["assets"])

@@ -16,7 +16,7 @@ vars:
   train: "${vars.step} train --gpu-id ${vars.gpu_id} --steps ${vars.quick} --resume ${vars.resume}"
   options: "--gpu-id ${vars.gpu_id} --quick ${vars.quick}"
   calibrate: "${vars.step} calibrate --no-findings ${vars.options}"
-  findings: "python -m spacy_sentorder calibrate --gpu-id ${vars.gpu_id} --only-findings --limit 900"
+  findings: "${vars.step} calibrate --only-findings --limit 900 ${vars.options}"
   documents: "${vars.data}/pages/dev.jsonl.gz ${vars.data}/techdocs/dev.jsonl.gz ${vars.data}/guides/dev.jsonl.gz ${vars.data}/news/dev.jsonl.gz"
 
 directories: ["corpus", "training"]

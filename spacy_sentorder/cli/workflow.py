@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
+from typing import Annotated
 
 import spacy
 import srsly
@@ -106,14 +107,16 @@ def _train(config: Config, output: Path, gpu_id: int) -> None:
 @app.command()
 def calibrate(
     model: Path,
-    dev: Path,
+    dev: list[Path],
     limit: int = 1000,
     quick: int = 0,
     gpu_id: int = -1,
-    findings: bool = True,
+    only_findings: Annotated[
+        bool | None, typer.Option("--only-findings/--no-findings", show_default=False)
+    ] = None,
 ) -> None:
     """`sentorder calibrate`, on as many texts as QUICK gives, or else LIMIT."""
-    models.calibrate(model, [dev], quick or limit, None if findings else False, gpu_id=gpu_id)
+    models.calibrate(model, dev, quick or limit, only_findings, gpu_id=gpu_id)
 
 
 @app.command()
