@@ -49,6 +49,7 @@ def random_network(width: int) -> OnePass:
     start, stop = json.loads(data[8:body])["description"]["data_offsets"]
     settings = Settings(**json.loads(data[body + start : body + stop])["settings"])
     shape = replace(_BART, embedding_width=width, width=width, hidden_width=4 * width)
+    shape = replace(shape, heads=max(1, _BART.heads * width // _BART.width))
     torch.manual_seed(0)
     network = OnePass(settings, shape, "")
     for name, parameter in network.encoder.named_parameters():
@@ -150,7 +151,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("corpus", nargs="?", help="for gpu_pipelines.py, as are unknown options")
     parser.add_argument("--gpu-id", type=int, default=0, help="or -1 to try the check on a CPU")
-    parser.add_argument("--width", type=int, default=_BART.width, help="a multiple of 16")
+    parser.add_argument(
+        "--width", type=int, default=_BART.width, help="under 64, or a multiple of it"
+    )
     args, others = parser.parse_known_args()
     if others and not args.corpus:
         parser.error(f"{others[0]} is unknown, or needs a corpus")

@@ -73,17 +73,18 @@ def test_any_input_order_gives_the_same_answer(pipelines, texts, rng):
 )
 def test_a_model_that_knows_nothing_scores_zero(model, decoder, tmp_path):
     nlp = ignorant_pipeline(model, decoder, review=[])
+    if decoder != "best":  # positions depend on no decoder
+        nlp.remove_pipe("position_distribution")
     # The alphabet and the length both give the order away here, as does the index.
     rng = random.Random(0)
     texts = [[f"{'ABCDEF'[i] * (i + 1)} {rng.random()}." for i in range(6)] for _ in range(400)]
     srsly.write_jsonl(tmp_path / "t.jsonl", [{"sentences": text} for text in texts])
     shuffled = evaluate_order(nlp, read_samples(tmp_path / "t.jsonl", nlp))
     unshuffled = nlp.evaluate([Example(make_doc(nlp, t), make_doc(nlp, t)) for t in texts])
-    taus = [shuffled[name]["tau"] for name in COMPONENTS]
-    assert [*taus, unshuffled["order_tau"], unshuffled["ppd_tau"]] == pytest.approx(
-        [0] * 4, abs=0.06
-    )
-    nlp.disable_pipe("position_distribution")
+    names = dict(zip(COMPONENTS, ("order_tau", "ppd_tau"), strict=True))
+    for name in nlp.pipe_names:
+        assert [shuffled[name]["tau"], unshuffled[names[name]]] == pytest.approx([0, 0], abs=0.06)
+    nlp.select_pipes(enable="sentence_orderer")
     assert sum(order(text, nlp=nlp) == text for text in texts) < 5
 
 

@@ -8,9 +8,10 @@ from helpers import oracle_pipeline, random_scores
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spacy_sentorder import calibrate, make_doc
+from spacy_sentorder import make_doc
 from spacy_sentorder.evaluation.junk import evaluate_junk
 from spacy_sentorder.judge.prose import COLUMNS, prose_evidence
+from spacy_sentorder.training.calibration import calibrate
 from spacy_sentorder.training.samples import Sample
 
 ANIMALS = ["cat", "dog", "horse", "mouse", "sheep", "goat", "camel", "tiger", "otter", "badger"]
@@ -28,7 +29,7 @@ def stories(count):
 
 @pytest.fixture(scope="module")
 def fitted():
-    calibrate(nlp := oracle_pipeline(), stories(120))
+    calibrate(nlp := oracle_pipeline(), [Sample(own, {}) for own in stories(120)], fits="others")
     return nlp
 
 

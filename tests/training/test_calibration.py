@@ -67,7 +67,7 @@ def test_sections_and_summaries_follow_the_texts_that_have_them():
         return len(doc._.section_spans), sum(span.text in text[6:9] for span in doc._.summary_sents)
 
     before = results()
-    calibration.calibrate(nlp, samples)
+    calibration.calibrate(nlp, samples, fits="others")
     assert before[0] > results()[0] and before[1] < results()[1]
 
 

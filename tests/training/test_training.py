@@ -75,14 +75,16 @@ def weights(nlp, component="sentence_orderer"):
     )
 
 
-@pytest.mark.parametrize("config", ["pretrain", "finetune"])
-def test_both_components_learn_on_one_network(run, config, tmp_path):
-    nlp = run(config)
+def assert_both_learnt_on_one_network(nlp, tmp_path):
     assert min(nlp.meta["performance"][score] for score in ("order_tau", "ppd_tau")) > 0.9
     assert network_of(nlp, COMPONENTS[0]) is network_of(nlp, COMPONENTS[1])
     assert nlp.resume_training().learn_rate > 0
     export(tmp_path / "out/model-last", tmp_path / "exported")
     assert order(TEXTS[0][::-1], nlp=load(tmp_path / "exported")) == TEXTS[0]
+
+
+def test_both_components_learn_from_scratch(run, tmp_path):
+    assert_both_learnt_on_one_network(run("pretrain"), tmp_path)
 
 
 @pytest.mark.parametrize(
@@ -125,7 +127,7 @@ def test_update_learns_from_unshuffled_examples(make_nlp):
     assert nlp.evaluate(examples[:40])["order_tau"] > 0.9
 
 
-def test_a_resumed_run_takes_the_same_steps_as_a_whole_one(run, tmp_path, monkeypatch):
+def test_a_run_onward_learns_and_a_resumed_one_takes_the_same_steps(run, tmp_path, monkeypatch):
     steps, stop_at = [], None
     step = Trainer.step
 
@@ -138,7 +140,7 @@ def test_a_resumed_run_takes_the_same_steps_as_a_whole_one(run, tmp_path, monkey
         step(self, rate, **settings)
 
     monkeypatch.setattr(Trainer, "step", record)
-    run("finetune")
+    assert_both_learnt_on_one_network(run("finetune"), tmp_path)
     whole, steps, stop_at = steps, [], 45
     with pytest.raises(KeyboardInterrupt):
         run("finetune")
