@@ -24,7 +24,8 @@ def stand_alone(text: str, leaves: Sequence[Leaf]) -> list[bool]:
         if not leaf.text:
             alone.append(False)
             continue
-        resumes = cased and unfinished and leaf.opens_low
+        # Unlike `opens_low`, this also sees a word after a bracket or a quotation mark.
+        resumes = cased and unfinished and leaf.text.split()[0].islower()
         unfinished = not _ends(leaf, after, cased) or (resumes and bool(leaf.depth))
         several = len(_INNER_STOP.findall(leaf.text)) > 1
         remark = leaf.text.isascii() and len(leaf.text.split()) < 3

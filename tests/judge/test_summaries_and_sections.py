@@ -18,6 +18,8 @@ from spacy_sentorder.evaluation.summaries import evaluate_summaries
 from spacy_sentorder.judge.positions import ppd_breaks, true_quantiles
 from spacy_sentorder.judge.sections import rising_runs, section_starts
 from spacy_sentorder.judge.summaries import cover
+from spacy_sentorder.segment.formats import read
+from spacy_sentorder.segment.fragments import stand_alone
 from spacy_sentorder.training.samples import Sample
 
 NEWS = [
@@ -213,3 +215,10 @@ def test_a_sure_section_may_be_short_in_a_text_of_long_ones():
 def test_a_fractional_budget_is_never_passed(oracle):
     doc = oracle(" ".join(numbered(*range(8))))
     assert [len(summarize(doc, sentences=k)) for k in (2, 2.0, 2.5, 8 / 3)] == [2] * 4
+
+
+@pytest.mark.parametrize("half", ["and so", "(and so)", '"and" so'])
+def test_the_second_half_of_a_sentence_is_a_fragment_whatever_opens_it(half):
+    parts = "The mill stood by the river.", "It had a wheel of oak,", f"{half} it ground corn."
+    text = "\n\n".join([*parts, "The miller sold the flour in town."])
+    assert stand_alone(text, read(text, "en", "markdown")) == [True, False, False, True]
