@@ -48,8 +48,8 @@ def random_network(width: int) -> OnePass:
     body = 8 + int.from_bytes(data[:8], "little")
     start, stop = json.loads(data[8:body])["description"]["data_offsets"]
     settings = Settings(**json.loads(data[body + start : body + stop])["settings"])
-    shape = replace(_BART, embedding_width=width, width=width, hidden_width=4 * width)
-    shape = replace(shape, heads=max(1, _BART.heads * width // _BART.width))
+    heads = max(1, _BART.heads * width // _BART.width)
+    shape = replace(_BART, embedding_width=width, width=width, hidden_width=4 * width, heads=heads)
     torch.manual_seed(0)
     network = OnePass(settings, shape, "")
     for name, parameter in network.encoder.named_parameters():
