@@ -118,7 +118,8 @@ def test_one_variable_makes_a_run_quick(folder, names, made, project, tiny, monk
 def test_a_quick_run_shortens_every_step_that_runs_a_model(folder, project):
     config = load_project_config(project / folder, overrides={"vars.quick": 7})
     lines = [line for command in config["commands"] for line in command["script"]]
-    slow = [own for own in lines if re.search(" (train|teach|distil|calibrate|evaluate) ", own)]
+    steps = " (train|teach|distil|sections|calibrate|evaluate) "
+    slow = [own for own in lines if re.search(steps, own)]
     assert slow and [own for own in slow if not re.search(r"--(quick|steps|limit) 7\b", own)] == []
 
 

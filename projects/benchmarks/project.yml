@@ -197,9 +197,9 @@ commands:
         python -m ${vars.train} ../../configs/finetune.cfg training/nips --paths.train
         ${vars.data}/nips/train.jsonl.gz --paths.dev ${vars.data}/nips/dev.jsonl.gz
         --training.max_steps 300
-      - "python -m ${vars.calibrate} training/nips/model-best ${vars.data}/nips/dev.jsonl.gz"
+      - "python -m ${vars.calibrate} training/nips/model-last ${vars.data}/nips/dev.jsonl.gz"
       - >-
-        python -m ${vars.evaluate} --model training/nips/model-best ${vars.data}/nips402/test.jsonl.gz
+        python -m ${vars.evaluate} --model training/nips/model-last ${vars.data}/nips402/test.jsonl.gz
         --output metrics/record.json --refine 2
     no_skip: true
 

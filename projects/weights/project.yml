@@ -1,7 +1,7 @@
 title: "The shipped weights"
 description: >-
   Train `base` and `fast` in stages, and calibrate them. To ship one, copy the file in
-  training/base, training/fast or training/sections to spacy_sentorder/weights/. See docs/training.md.
+  training/NAME to spacy_sentorder/weights/NAME. See docs/training.md.
 
 vars:
   # Where the corpora are, as a path without spaces. All projects share the folder.
@@ -112,7 +112,7 @@ commands:
     script:
       - "${vars.step} verify ${vars.data} wikipedia_long wikipedia_articles techdocs guides wikipedia books arxiv sotu"
       - "${vars.step} mix blends/sections.yml ${vars.data} corpus/sections --texts 13500 --dev-texts 0"
-      - "${vars.step} sections corpus/sections/train.jsonl training/sections"
+      - "${vars.step} sections --quick ${vars.quick} corpus/sections/train.jsonl training/sections"
     deps: ["blends/sections.yml"]
     outputs: ["training/sections"]
 

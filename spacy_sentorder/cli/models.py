@@ -10,7 +10,7 @@ import spacy
 from spacy.language import Language
 
 from ..components.base import SentenceSetPipe
-from ..components.pipelines import ORDERER, POSITIONS, Settings, blank_pipeline
+from ..components.pipelines import ORDERER, POSITIONS, Settings, blank_pipeline, is_pipeline
 from ..evaluation import tasks
 from ..evaluation.common import check_readable
 from ..evaluation.order import evaluate_order
@@ -40,7 +40,10 @@ def train_model(run: Run, texts: Path, output: Path, steps: int | None, as_json:
     with progress():
         before = evaluate_order(start, held_out)[ORDERER]
         output.mkdir(parents=True, exist_ok=True)
-        stages = adapt(run.model, training, start.lang or "en", steps, run.gpu_id)
+        if is_pipeline(model := run.model):  # training starts from a checkpoint
+            _export(start, output)
+            model = str(output.resolve())
+        stages = adapt(model, training, start.lang or "en", steps, run.gpu_id)
         nlp = _train(stages, held_out[:_TRIAL_TEXTS], output)
         calibrate(nlp, held_out)
         _save(nlp, output)
@@ -91,7 +94,10 @@ def calibrate_model(run: Run, limit: int, fits: Fits) -> None:
     folder = Path(run.model)
     saved, exported = (Path(folder, name).is_file() for name in ("config.cfg", FILENAME))
     if not (saved or exported):
-        raise ValueError(f"{folder} holds no saved pipeline and no checkpoint.")
+        raise ValueError(
+            f"{folder} holds no saved pipeline and no checkpoint. To calibrate a shipped model, "
+            "copy it first: sentorder download base --output FOLDER"
+        )
     files = run.find()
     run.use_gpu()
     nlp = spacy.load(folder) if saved else run.open(_BOTH)

@@ -39,9 +39,9 @@ def mix(
 
 
 @app.command()
-def sections(texts: Path, output: Path, epochs: int = 5) -> None:
-    """Train the section head on a blend of English TEXTS, and write it to the folder OUTPUT."""
-    head = train_head([*map(json.loads, read_lines(texts))], STOP_WORDS, epochs)
+def sections(texts: Path, output: Path, epochs: int = 5, quick: int = 0) -> None:
+    """Train the section head on English TEXTS, for QUICK steps or else EPOCHS, into OUTPUT."""
+    head = train_head([*map(json.loads, read_lines(texts))], STOP_WORDS, epochs, quick or None)
     output.mkdir(parents=True, exist_ok=True)
     replace_file(output / SHIPPED.name, save(head.half().state_dict()))
 

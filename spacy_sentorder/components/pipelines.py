@@ -26,13 +26,16 @@ def blank_pipeline(name: str, settings: Settings, lang: str = "en") -> Language:
     return nlp
 
 
+def is_pipeline(model: str) -> bool:
+    """Whether it names a saved or installed one."""
+    if Path(model).exists():
+        return Path(model, "config.cfg").is_file()
+    return model.isidentifier() and model in spacy.util.get_installed_models()
+
+
 def open_pipeline(model: str, settings: Settings, lang: str | None = None) -> Language:
     """`model` may also be a saved or installed pipeline, which may have only some of them."""
-    if not Path(model, "config.cfg").is_file() and (
-        Path(model).exists()
-        or not model.isidentifier()
-        or model not in spacy.util.get_installed_models()
-    ):
+    if not is_pipeline(model):
         return blank_pipeline(model, settings, lang or "en")
     nlp = spacy.load(model)
     if lang not in (None, nlp.lang):

@@ -1,7 +1,7 @@
 """Train the section head."""
 
 from collections.abc import Collection, Iterator, Sequence
-from itertools import accumulate, chain
+from itertools import accumulate, chain, islice
 
 import numpy as np
 import torch
@@ -19,8 +19,13 @@ _WORDLESS = 0.1
 _JOINED = 3, 13
 
 
-def train_head(records: Sequence[Record], stop_words: Collection[str], epochs: int) -> SectionHead:
-    """From texts that name their sections. Those that don't are joined, a few at a time."""
+def train_head(
+    records: Sequence[Record], stop_words: Collection[str], epochs: int, steps: int | None = None
+) -> SectionHead:
+    """From texts that name their sections. Those that don't are joined, a few at a time.
+
+    `steps` stops it early.
+    """
     rng = np.random.default_rng(0)
     torch.manual_seed(0)
     readings, labels = [], []
@@ -33,7 +38,7 @@ def train_head(records: Sequence[Record], stop_words: Collection[str], epochs: i
     batches, head = list(batch_by_size([*map(len, labels)], _SENTENCES)), SectionHead(_DROPOUT)
     optimizer = torch.optim.AdamW(head.parameters(), _RATE, weight_decay=_DECAY, fused=True)
     schedule = torch.optim.lr_scheduler.LinearLR(optimizer, 1, 0, epochs * len(batches))
-    for number in chain(*(rng.permutation(len(batches)) for _ in range(epochs))):
+    for number in islice(chain(*(rng.permutation(len(batches)) for _ in range(epochs))), steps):
         english = bool(rng.random() > _WORDLESS)
         logits = head([readings[i]._replace(english=english) for i in batches[number]])
         true = torch.cat([labels[i] for i in batches[number]]).float()

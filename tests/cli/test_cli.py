@@ -211,6 +211,16 @@ def test_train_adapts_a_model_to_a_folder(cli, tiny, tmp_path):
     assert "there are 1" in cli("train", tmp_path / "few.txt", tmp_path / "new").error
 
 
+def test_train_goes_on_from_a_saved_pipeline_as_from_its_checkpoint(cli, tiny, write, tmp_path):
+    texts = write("a.txt", "\n\n".join(map(" ".join, counted_texts(12))))
+    assert "sentorder download base --output" in cli("calibrate", "base", texts).error
+    cli("download", tiny, "--output", tmp_path / "saved")
+    for name, model in (("a", tiny), ("b", tmp_path / "saved")):
+        assert cli("train", texts, tmp_path / name, "--model", model, "--steps", "2").code == 0
+    a, b = ((tmp_path / name / "checkpoint.safetensors").read_bytes() for name in "ab")
+    assert a == b
+
+
 def test_an_interrupted_training_keeps_its_best_model(cli, tiny, write, tmp_path, monkeypatch):
     taus, weights = iter([0.0, 0.1, 0.5, 0.2, 0.3]), []
 

@@ -44,6 +44,13 @@ def test_a_text_gets_the_same_odds_beside_a_longer_one():
     torch.testing.assert_close(head([short, long])[:17], head([short]))
 
 
+def test_a_quick_run_takes_only_its_steps(monkeypatch):
+    read, forward = [], SectionHead.forward
+    monkeypatch.setattr(SectionHead, "forward", lambda *own: read.append(1) or forward(*own))
+    train_head([{"sentences": own} for own in topics([6] * 40)], (), epochs=9, steps=2)
+    assert len(read) == 2
+
+
 def test_a_head_learns_from_joined_texts():
     head = train_head([{"sentences": own} for own in topics([4, 5, 6, 7] * 60)], (), epochs=25)
     sentences, starts = joined(topics([5, 7, 4, 6], seed=1))
