@@ -57,7 +57,8 @@ ScopeOption = Annotated[
     ),
 ]
 Refine = Annotated[
-    int | None, Option(min=0, help="Read each text this many more times: slower, more accurate.")
+    int | None,
+    Option(min=0, help="Read each text this many more times: slower, and seldom more accurate."),
 ]
 Limit = Annotated[int, Option(min=0, help="Use this many texts of a corpus, chosen at random.")]
 Paragraphs = Annotated[
