@@ -38,12 +38,16 @@ class HubEncoder(nn.Module):
     """Any encoder that transformers' AutoModel opens. It gives a vector for a text or a pair."""
 
     def __init__(self, name: str, revision: str | None = None) -> None:
-        from transformers import AutoModel, AutoTokenizer
+        from transformers import AutoConfig, AutoModel, AutoTokenizer
 
         super().__init__()
         self.tokenizer = AutoTokenizer.from_pretrained(name, revision=revision)
+        config = AutoConfig.from_pretrained(name, revision=revision)
+        # The same function as one kernel. In parts, it is a third of ALBERT's training on a CPU.
+        if getattr(config, "hidden_act", None) == "gelu_new":
+            config.hidden_act = "gelu_pytorch_tanh"
         self.model = AutoModel.from_pretrained(
-            name, revision=revision, dtype=torch.float32, use_safetensors=True
+            name, revision=revision, config=config, dtype=torch.float32, use_safetensors=True
         )
         self.width = self.model.config.hidden_size
 
