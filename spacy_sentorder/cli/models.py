@@ -15,7 +15,7 @@ from ..evaluation import tasks
 from ..evaluation.common import check_readable
 from ..evaluation.order import evaluate_order
 from ..io.outputs import check_unused, replace_file
-from ..ml.architectures import checkpoint_bytes
+from ..ml.architectures import checkpoint_bytes, network_of
 from ..ml.shim import weights_beside
 from ..nn.checkpoint import FILENAME, dumps, loads
 from ..training.adapt import adapt, hold_out
@@ -36,6 +36,10 @@ def train_model(run: Run, texts: Path, output: Path, steps: int | None, as_json:
     start = run.open({ORDERER: {"review": []}})
     training, held_out = hold_out(list(read_corpus(texts, start, run.reading)))
     check_readable(start, training, texts)
+    if network_of(getattr(start.get_pipe(ORDERER), "model", None)) is None:
+        raise ValueError(
+            f"The orderer of {run.model} has no encoder of its own. Train it with spacy train."
+        )
     say(f"Training on {len(training):,} texts, with {len(held_out)} held out.")
     with progress():
         before = evaluate_order(start, held_out)[ORDERER]

@@ -200,6 +200,14 @@ def test_the_tables_set_measured_rows_beside_published_ones(trained, tmp_path):
     assert "| AON | measured on 30 |" in page and "| B-AON | measured" not in page
 
 
+def test_the_train_command_refuses_a_listener_before_it_starts(trained, cli, tmp_path):
+    trained("listener").to_disk(tmp_path / "listener")
+    srsly.write_jsonl(tmp_path / "texts.jsonl", [{"sentences": t} for t, _ in TEST])
+    run = cli("train", tmp_path / "texts.jsonl", tmp_path / "out", "--model", tmp_path / "listener")
+    assert run.code and "Train it with spacy train" in run.error
+    assert "Training on" not in run.error and not (tmp_path / "out").exists()
+
+
 def test_a_listener_sees_no_layout_and_takes_any_examples(trained, config_of):
     nlp, text = trained("listener"), ["Cats ran.", "Dogs slept well.", "Birds sang."]
     numbered = "\n\n".join(f"{number}. {s}" for number, s in enumerate(text, 1))
